@@ -1,0 +1,1 @@
+"""The forum: posts, accounts, review and decisions. It knows no model."""

@@ -1,0 +1,1 @@
+"""Sign-up, roles, suspensions and the first admin."""

@@ -1,0 +1,1 @@
+"""The API for posts, review and decisions."""

@@ -1,0 +1,1 @@
+from rest_framework.authentication import TokenAuthentication  # noqa: F401

@@ -1,0 +1,51 @@
+"""How the forum is written to, and how indexes hear of it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+from django.dispatch import Signal
+
+from questions.models import ChangeCounter, PendingWork, Question
+
+# Sent after the commit. A receiver only wakes a worker: the work itself is in the database.
+work_pending = Signal()
+
+
+@contextmanager
+def forum_write() -> Iterator[None]:
+    """A transaction that holds the forum's one write lock; also a decorator, and safe to nest.
+
+    Updating the counter first makes writers take turns on both databases. Checks made inside
+    still hold at the commit, and change numbers commit in order, so they are a safe cursor.
+    """
+    with transaction.atomic():
+        if not ChangeCounter.objects.filter(pk=1).update(number=F("number") + 1):
+            ChangeCounter.objects.get_or_create(pk=1)
+            ChangeCounter.objects.filter(pk=1).update(number=F("number") + 1)
+        yield
+
+
+def latest_change() -> int:
+    return ChangeCounter.objects.filter(pk=1).values_list("number", flat=True).first() or 0
+
+
+def announce_change(question_ids: Iterable[int]) -> None:
+    """Call inside `forum_write` when questions' state, category, answers or original changed."""
+    Question.objects.filter(pk__in=list(question_ids)).update(change_number=latest_change())
+
+
+def announce_revision(question_ids: Iterable[int], *, scan: bool = True) -> None:
+    """Call inside `forum_write` when questions are new or reworded. `scan` looks for their originals."""
+    ids = list(question_ids)
+    announce_change(ids)
+    number = latest_change()
+    PendingWork.objects.bulk_create(
+        [PendingWork(question_id=pk, scan=scan, change_number=number) for pk in ids],
+        update_conflicts=True,
+        unique_fields=["question"],
+        update_fields=["change_number", "scan"] if scan else ["change_number"],
+    )
+    if scan:
+        transaction.on_commit(lambda: work_pending.send(Question), robust=True)

@@ -1,0 +1,1 @@
+"""Readers for other forums' files, and the writer that they share."""

@@ -1,0 +1,1 @@
+"""Tokens, allowed origins and webhooks, for use beside another forum."""

@@ -1,0 +1,26 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class User(AbstractUser):
+    class Role(models.TextChoices):
+        MEMBER = "member", _("Member")
+        MODERATOR = "moderator", _("Moderator")
+        ADMIN = "admin", _("Admin")
+
+    role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
+    suspended_until = models.DateTimeField(null=True, blank=True)
+
+    @property
+    def is_suspended(self) -> bool:
+        return self.suspended_until is not None and self.suspended_until > timezone.now()
+
+    @property
+    def is_moderator(self) -> bool:
+        return self.role != self.Role.MEMBER and not self.is_suspended
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == self.Role.ADMIN and not self.is_suspended

@@ -1,0 +1,26 @@
+"""Who may see which questions. Every page, list, suggestion and notice asks here."""
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+
+from questions.models import Question, User
+
+Viewer = User | AnonymousUser
+
+LISTED_STATES = (Question.State.OPEN, Question.State.CLOSED)
+
+
+def may_read(viewer: Viewer) -> bool:
+    return viewer.is_authenticated or not settings.CQA_PRIVATE
+
+
+def visible_questions(viewer: Viewer, *, by_link: bool = False) -> QuerySet[Question]:
+    """`by_link` is for a question's own page, where its author and moderators can restore it."""
+    if not may_read(viewer):
+        return Question.objects.none()
+    if by_link and isinstance(viewer, User):
+        if viewer.is_moderator:
+            return Question.objects.all()
+        return Question.objects.filter(Q(state__in=LISTED_STATES) | Q(author=viewer))
+    return Question.objects.filter(state__in=LISTED_STATES)

@@ -1,0 +1,1 @@
+"""The API for suggestions and pair scores."""

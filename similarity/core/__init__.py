@@ -1,0 +1,1 @@
+"""The numerical code that serves suggestions. It imports no Django."""

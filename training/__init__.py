@@ -1,0 +1,1 @@
+"""From decisions to a live model version: runs, the gate and their pages."""

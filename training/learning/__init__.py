@@ -1,0 +1,1 @@
+"""The numerical code that fits and judges models. It imports no Django."""
