@@ -1,0 +1,52 @@
+"""A request needs the role for its scope, as the owner holds it now, and a token needs the scope as well."""
+
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext as _
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+
+from questions.models.integrations import ApiToken, Scope
+from questions.visibility import Viewer, may_read
+
+if TYPE_CHECKING:
+    from rest_framework.views import APIView
+
+
+class ScopePermission(BasePermission):
+    scope: Scope
+
+    def role_allows(self, viewer: Viewer) -> bool:
+        return self.scope.is_open_to(viewer)
+
+    def has_permission(self, request: Request, view: "APIView") -> bool:
+        if not self.role_allows(request.user):
+            self.message = _("Your role does not allow this.")
+            return False
+        if isinstance(request.auth, ApiToken) and self.scope not in request.auth.scopes:
+            self.message = _("This token lacks the “%(scope)s” scope.") % {"scope": self.scope.value}
+            return False
+        return True
+
+
+class MayRead(ScopePermission):
+    scope = Scope.READ
+
+    def role_allows(self, viewer: Viewer) -> bool:
+        return may_read(viewer)
+
+
+class MayPost(ScopePermission):
+    scope = Scope.POST
+
+
+class MaySync(ScopePermission):
+    scope = Scope.SYNC
+
+
+class MayReview(ScopePermission):
+    scope = Scope.REVIEW
+
+
+class MayTrain(ScopePermission):
+    scope = Scope.TRAIN
