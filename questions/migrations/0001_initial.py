@@ -24,6 +24,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AskerTally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField(unique=True)),
+                ("opened", models.PositiveIntegerField(default=0)),
+                ("posted", models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Category",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -237,6 +246,72 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Action",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("decide", "Decision"),
+                            ("bulk", "Bulk decision"),
+                            ("dismiss", "Left open"),
+                            ("detach", "Detached"),
+                            ("move_group", "Moved a group"),
+                            ("correct", "Corrected a label"),
+                            ("withdraw", "Withdrew a label"),
+                            ("category", "Changed the category"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("verdict", models.CharField(blank=True, max_length=15)),
+                ("size", models.PositiveIntegerField(default=1)),
+                ("former_category_origin", models.CharField(blank=True, max_length=10)),
+                ("undone_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "moderator",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "undone_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "category",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="questions.category",
+                    ),
+                ),
+                (
+                    "former_category",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="questions.category",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="PendingWork",
             fields=[
                 (
@@ -281,6 +356,107 @@ class Migration(migrations.Migration):
                 related_name="duplicates",
                 to="questions.question",
             ),
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("duplicate", "Duplicate"), ("upheld", "Upheld"), ("reopened", "Reopened")],
+                        max_length=10,
+                    ),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("read", models.BooleanField(default=False)),
+                ("emailed", models.BooleanField(default=False)),
+                ("email_due", models.DateTimeField(blank=True, db_index=True, null=True)),
+                (
+                    "recipient",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notices", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "question",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="questions.question"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("duplicate", "Duplicate"),
+                            ("not_duplicate", "Not a duplicate"),
+                            ("related", "Related but different"),
+                        ],
+                        max_length=15,
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("queue", "Queue"), ("flag", "Flag"), ("manual", "Manual"), ("import", "Import")],
+                        max_length=10,
+                    ),
+                ),
+                ("created", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("model_version", models.CharField(blank=True, max_length=60)),
+                ("score", models.FloatField(blank=True, null=True)),
+                ("withdrawn_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "action",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="decisions",
+                        to="questions.action",
+                    ),
+                ),
+                (
+                    "moderator",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "replaced_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="replaced",
+                        to="questions.action",
+                    ),
+                ),
+                (
+                    "candidate",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions_as_candidate",
+                        to="questions.question",
+                    ),
+                ),
+                (
+                    "question",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="decisions", to="questions.question"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Comment",
@@ -335,6 +511,37 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="AnswerMove",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("was_accepted", models.BooleanField(default=False)),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="moves", to="questions.answer"
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="moves", to="questions.decision"
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="questions.question"
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="questions.question"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="answer",
             name="moved_from",
@@ -351,6 +558,28 @@ class Migration(migrations.Migration):
             name="question",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="answers", to="questions.question"
+            ),
+        ),
+        migrations.AddField(
+            model_name="action",
+            name="candidate",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="questions.question",
+            ),
+        ),
+        migrations.AddField(
+            model_name="action",
+            name="question",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="questions.question",
             ),
         ),
         migrations.CreateModel(
@@ -391,36 +620,107 @@ class Migration(migrations.Migration):
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
             ),
         ),
+        migrations.AddField(
+            model_name="decision",
+            name="candidate_revision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="question_revision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
+            ),
+        ),
         migrations.CreateModel(
-            name="Decision",
+            name="Sweep",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
-                    "verdict",
+                    "state",
                     models.CharField(
                         choices=[
-                            ("duplicate", "Duplicate"),
-                            ("not_duplicate", "Not a duplicate"),
-                            ("related", "Related but different"),
+                            ("previewing", "Counting"),
+                            ("previewed", "Ready to start"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("cancelled", "Cancelled"),
+                            ("withdrawing", "Withdrawing"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="previewing",
+                        max_length=12,
+                    ),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("total", models.PositiveIntegerField(default=0)),
+                ("sample", models.JSONField(default=list)),
+                ("sampled", models.PositiveIntegerField(default=0)),
+                ("sample_found", models.PositiveIntegerField(default=0)),
+                ("cap", models.PositiveIntegerField(blank=True, null=True)),
+                ("cursor", models.BigIntegerField(default=0)),
+                ("scanned", models.PositiveIntegerField(default=0)),
+                ("found", models.PositiveIntegerField(default=0)),
+                ("step", models.PositiveIntegerField(default=0)),
+                ("advanced", models.DateTimeField(default=django.utils.timezone.now)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReviewItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("scan", "New question"),
+                            ("flag", "Flagged by a member"),
+                            ("appeal", "Appealed by its author"),
+                            ("lost_original", "Lost its original"),
+                            ("near_miss", "Spot check"),
+                            ("sweep", "Archive sweep"),
                         ],
                         max_length=15,
                     ),
                 ),
-                (
-                    "origin",
-                    models.CharField(
-                        choices=[("queue", "Queue"), ("flag", "Flag"), ("manual", "Manual"), ("import", "Import")],
-                        max_length=10,
-                    ),
-                ),
-                ("created", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 ("model_version", models.CharField(blank=True, max_length=60)),
-                ("score", models.FloatField(blank=True, null=True)),
-                ("withdrawn_at", models.DateTimeField(blank=True, null=True)),
+                ("calibrated", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True)),
+                ("lane", models.SmallIntegerField(choices=[(0, "New"), (1, "Archive")], default=0)),
+                ("top_candidate_id", models.BigIntegerField(default=0)),
+                ("likelihood", models.FloatField(default=0)),
+                ("usefulness", models.FloatField(default=0)),
+                ("claimed_until", models.DateTimeField(blank=True, null=True)),
+                ("confirmed", models.BooleanField(default=False)),
                 (
-                    "moderator",
+                    "category",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="questions.category",
+                    ),
+                ),
+                (
+                    "claimed_by",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
@@ -428,29 +728,41 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "candidate",
+                    "question",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="decisions_as_candidate",
+                        related_name="review_items",
                         to="questions.question",
                     ),
                 ),
                 (
-                    "question",
+                    "settled_by",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="decisions", to="questions.question"
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="items",
+                        to="questions.action",
                     ),
                 ),
                 (
-                    "candidate_revision",
+                    "revision",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="questions.revision",
                     ),
                 ),
                 (
-                    "question_revision",
+                    "sweep",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="items",
+                        to="questions.sweep",
                     ),
                 ),
             ],
@@ -501,6 +813,159 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="ReviewCandidate",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("score", models.FloatField(blank=True, null=True)),
+                ("reasons", models.JSONField(default=list)),
+                ("pinned", models.BooleanField(default=False)),
+                (
+                    "flagged_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "question",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="questions.question"
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="candidates",
+                        to="questions.reviewitem",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="questions.revision",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pinned", "-score", "id"],
+                "constraints": [models.UniqueConstraint(fields=("item", "question"), name="one_candidate_per_item")],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(fields=["verdict", "id"], name="decisions_by_verdict"),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(fields=["origin", "id"], name="decisions_by_origin"),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["lane", "-likelihood", "top_candidate_id", "id"],
+                name="queue_likely",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["category", "lane", "-likelihood", "top_candidate_id", "id"],
+                name="queue_likely_category",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["source", "lane", "-likelihood", "top_candidate_id", "id"],
+                name="queue_likely_source",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["lane", "-created", "-id"],
+                name="queue_newest",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["category", "lane", "-created", "-id"],
+                name="queue_newest_category",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["source", "lane", "-created", "-id"],
+                name="queue_newest_source",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["lane", "-usefulness", "id"],
+                name="queue_useful",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["category", "lane", "-usefulness", "id"],
+                name="queue_useful_category",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["source", "lane", "-usefulness", "id"],
+                name="queue_useful_source",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["top_candidate_id"],
+                name="queue_top_candidate",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("claimed_by__isnull", False)), fields=["claimed_by"], name="claimed_items"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", False)), fields=["settled_by"], name="settled_items"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="reviewitem",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("settled_by__isnull", True)), fields=("question",), name="one_waiting_item"
+            ),
         ),
         migrations.AddConstraint(
             model_name="question",
