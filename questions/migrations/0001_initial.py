@@ -870,6 +870,12 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["origin", "id"], name="decisions_by_origin"),
         ),
         migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(
+                condition=models.Q(("withdrawn_at__isnull", False)), fields=["id"], name="withdrawn_decisions"
+            ),
+        ),
+        migrations.AddIndex(
             model_name="reviewitem",
             index=models.Index(
                 condition=models.Q(("settled_by__isnull", True)),
