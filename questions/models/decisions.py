@@ -3,12 +3,44 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from questions.models.posts import Question, Revision
+from questions.models.posts import Answer, Category, Question, Revision
+
+
+class Action(models.Model):
+    """One step in the moderators' history, which one undo reverses however many decisions it made."""
+
+    class Kind(models.TextChoices):
+        DECIDE = "decide", _("Decision")
+        BULK = "bulk", _("Bulk decision")
+        DISMISS = "dismiss", _("Left open")
+        DETACH = "detach", _("Detached")
+        MOVE_GROUP = "move_group", _("Moved a group")
+        CORRECT = "correct", _("Corrected a label")
+        WITHDRAW = "withdraw", _("Withdrew a label")
+        CATEGORY = "category", _("Changed the category")
+
+    kind = models.CharField(max_length=12, choices=Kind)
+    moderator = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    # What it was about, for the history's one line. A bulk decision has no single question.
+    question = models.ForeignKey(Question, models.CASCADE, null=True, blank=True, related_name="+")
+    candidate = models.ForeignKey(Question, models.CASCADE, null=True, blank=True, related_name="+")
+    verdict = models.CharField(max_length=15, blank=True)
+    size = models.PositiveIntegerField(default=1)
+    category = models.ForeignKey(Category, models.SET_NULL, null=True, blank=True, related_name="+")
+    former_category = models.ForeignKey(Category, models.SET_NULL, null=True, blank=True, related_name="+")
+    former_category_origin = models.CharField(max_length=10, blank=True)
+    undone_at = models.DateTimeField(null=True, blank=True)
+    undone_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
     def standing(self) -> "DecisionQuerySet":
         return self.filter(withdrawn_at=None)
+
+    def links(self) -> "DecisionQuerySet":
+        """The standing confirmations. They never form a cycle."""
+        return self.standing().filter(verdict=Decision.Verdict.DUPLICATE)
 
     def labelled_pairs(self) -> "DecisionQuerySet":
         """The decisions that a model may learn from."""
@@ -40,5 +72,25 @@ class Decision(models.Model):
     model_version = models.CharField(max_length=60, blank=True)
     score = models.FloatField(null=True, blank=True)
     withdrawn_at = models.DateTimeField(null=True, blank=True)
+    # Imported decisions have no action. `replaced_by` is the action whose undo would bring this one back.
+    action = models.ForeignKey(Action, models.PROTECT, null=True, blank=True, related_name="decisions")
+    replaced_by = models.ForeignKey(Action, models.PROTECT, null=True, blank=True, related_name="replaced")
 
     objects = DecisionQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["verdict", "id"], name="decisions_by_verdict"),
+            models.Index(fields=["origin", "id"], name="decisions_by_origin"),
+            models.Index(fields=["id"], condition=models.Q(withdrawn_at__isnull=False), name="withdrawn_decisions"),
+        ]
+
+
+class AnswerMove(models.Model):
+    """A merge's instruction to show an answer under `target`, for as long as its decision stands."""
+
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="moves")
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="moves")
+    source = models.ForeignKey(Question, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Question, models.CASCADE, related_name="+")
+    was_accepted = models.BooleanField(default=False)

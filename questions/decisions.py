@@ -1,0 +1,265 @@
+"""Moderators' verdicts on pairs of questions: making, importing and withdrawing them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from django.db.models import Q, QuerySet
+from django.dispatch import Signal
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from questions import merging, notices, originals, review
+from questions.changes import announce_revision, forum_write
+from questions.errors import NotAllowed, Refused, Stale
+from questions.models import Decision, Question, User
+from questions.models.decisions import Action
+from questions.models.notices import Notice
+from questions.models.review import ReviewCandidate, ReviewItem
+from questions.visibility import LISTED_STATES
+
+Verdict = Decision.Verdict
+
+# Both are sent with `decision=`, inside the transaction, once the originals are up to date.
+decision_made = Signal()
+decision_withdrawn = Signal()
+
+IMPORT_BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two questions, and the revisions of them that the moderator read."""
+
+    question_id: int
+    question_revision_id: int
+    candidate_id: int
+    candidate_revision_id: int
+
+    @classmethod
+    def of(cls, question: Question, candidate: Question) -> "Pair":
+        return cls(question.pk, question.revision_id or 0, candidate.pk, candidate.revision_id or 0)
+
+    def swapped(self) -> "Pair":
+        return Pair(self.candidate_id, self.candidate_revision_id, self.question_id, self.question_revision_id)
+
+
+def require_moderator(user: User) -> None:
+    if not user.is_moderator:
+        raise NotAllowed(_("Only moderators can do that."))
+
+
+@forum_write()
+def decide(
+    moderator: User,
+    question: Question,
+    candidate: Question,
+    verdict: str,
+    origin: str | None = None,
+    *,
+    merge: Collection[int] = (),
+) -> Decision:
+    """Judge the texts that these two objects hold. `merge` names the answers that move to the original."""
+    return decide_pair(moderator, Pair.of(question, candidate), verdict, origin, merge=merge)
+
+
+@forum_write()
+def decide_pair(
+    moderator: User, pair: Pair, verdict: str, origin: str | None = None, *, merge: Collection[int] = ()
+) -> Decision:
+    action = begin(moderator, Action.Kind.DECIDE, pair, verdict)
+    decision = record(action, pair, verdict, origin, merge=merge)
+    conclude(action)
+    return decision
+
+
+def begin(moderator: User, kind: Action.Kind, pair: Pair | None = None, verdict: str = "") -> Action:
+    """Open a step of the history. `record` and `withdraw` fill it, and `conclude` applies it."""
+    require_moderator(moderator)
+    if verdict and verdict not in Verdict.values:
+        raise Refused(_("The verdict must be one of: %(verdicts)s.") % {"verdicts": ", ".join(Verdict.values)})
+    subject = {"question_id": pair.question_id, "candidate_id": pair.candidate_id} if pair else {}
+    return Action.objects.create(moderator=moderator, kind=kind, verdict=verdict, **subject)
+
+
+def record(
+    action: Action, pair: Pair, verdict: str, origin: str | None = None, *, merge: Collection[int] = ()
+) -> Decision:
+    """Check one verdict against the forum as it is now, store it, and settle the question's item."""
+    if not verdict:
+        raise Refused(_("Choose a verdict."))
+    if merge and verdict != Verdict.DUPLICATE:
+        raise Refused(_("Answers can only be moved from a duplicate to its original."))
+    question, candidate = _as_read(pair)
+    item = ReviewItem.objects.waiting().filter(question=question).first()
+    proposal = _proposal(item, candidate)
+    appealed = item is not None and item.source == ReviewItem.Source.APPEAL
+    if appealed and (verdict == Verdict.DUPLICATE or candidate.pk == question.original_id):
+        withdraw(action, Decision.objects.links().filter(question=question))
+    withdraw(action, between(question.pk, candidate.pk).exclude(verdict=Verdict.DUPLICATE))
+    check_link(question.pk, candidate.pk, verdict)
+
+    scored = item and proposal and proposal.score is not None and _is_current(item, proposal, question)
+    decision = Decision.objects.create(
+        action=action,
+        moderator=action.moderator,
+        question=question,
+        candidate=candidate,
+        question_revision_id=pair.question_revision_id,
+        candidate_revision_id=pair.candidate_revision_id,
+        verdict=verdict,
+        origin=origin or origin_of(item, proposal),
+        model_version=item.model_version if item and scored else "",
+        score=proposal.score if proposal and scored else None,
+    )
+    if appealed and candidate.pk == question.original_id and verdict == Verdict.DUPLICATE:
+        merging.keep_moves(decision, action.replaced.filter(question=question))
+    if merge:
+        merging.plan_moves(decision, merge)
+    if item and (proposal or verdict == Verdict.DUPLICATE or candidate.pk == question.original_id):
+        settle_item(action, item, confirmed=verdict == Verdict.DUPLICATE and proposal is not None)
+    return decision
+
+
+def _as_read(pair: Pair) -> tuple[Question, Question]:
+    if pair.question_id == pair.candidate_id:
+        raise Refused(_("A question cannot be a duplicate of itself."))
+    found = Question.objects.filter(state__in=LISTED_STATES).in_bulk([pair.question_id, pair.candidate_id])
+    if len(found) < 2:
+        raise Stale(_("One of the two questions has been hidden or deleted, so nothing was decided."))
+    question, candidate = found[pair.question_id], found[pair.candidate_id]
+    if Pair.of(question, candidate) != pair:
+        raise Stale(_("One of the two questions was edited after you opened it. Read it again, then decide."))
+    return question, candidate
+
+
+def _proposal(item: ReviewItem | None, candidate: Question) -> ReviewCandidate | None:
+    """The item's entry for this candidate, or for one that has since become its duplicate."""
+    if item is None:
+        return None
+    entries = item.candidates.filter(Q(question=candidate) | Q(question__original=candidate))
+    return entries.select_related("question").first()
+
+
+def _is_current(item: ReviewItem, proposal: ReviewCandidate, question: Question) -> bool:
+    return item.revision_id == question.revision_id and proposal.revision_id == proposal.question.revision_id
+
+
+def origin_of(item: ReviewItem | None, proposal: ReviewCandidate | None) -> str:
+    if item is None or proposal is None:
+        return Decision.Origin.MANUAL
+    return Decision.Origin.FLAG if proposal.pinned else Decision.Origin.QUEUE
+
+
+def between(first: int, second: int) -> QuerySet[Decision]:
+    return Decision.objects.standing().filter(Q(question=first, candidate=second) | Q(question=second, candidate=first))
+
+
+def check_link(question_id: int, candidate_id: int, verdict: str) -> None:
+    """Refuse a verdict that contradicts the standing confirmations."""
+    links = originals.links_from([question_id, candidate_id])
+    names = {"question": question_id, "candidate": candidate_id}
+    if originals.reaches(links, candidate_id, question_id):
+        raise Stale(_("Question %(candidate)s is already marked as a duplicate of question %(question)s.") % names)
+    if originals.reaches(links, question_id, candidate_id):
+        raise Stale(_("Question %(question)s is already marked as a duplicate of question %(candidate)s.") % names)
+    if verdict == Verdict.DUPLICATE and originals.has_original(links, question_id):
+        raise Stale(_("Question %(question)s is already a duplicate of another. Detach it first.") % names)
+
+
+def settle_item(action: Action, item: ReviewItem, *, confirmed: bool) -> None:
+    ReviewItem.objects.filter(pk=item.pk).update(
+        settled_by=action, confirmed=confirmed, claimed_by=None, claimed_until=None
+    )
+
+
+def withdraw(action: Action, decisions: QuerySet[Decision]) -> None:
+    """Take decisions back as part of `action`, whose undo would reinstate them."""
+    decisions.filter(withdrawn_at=None).update(withdrawn_at=timezone.now(), replaced_by=action)
+
+
+def conclude(action: Action) -> None:
+    made = list(action.decisions.order_by("pk"))
+    sources = dict(action.items.values_list("question", "source"))
+    apply(made, list(action.replaced.order_by("pk")))
+    confirmed = [decision.question_id for decision in made if decision.verdict == Verdict.DUPLICATE]
+    swept = {pk for pk, source in sources.items() if source == ReviewItem.Source.SWEEP}
+    for decision in made:
+        # After a swap, the item that was settled belongs to the candidate.
+        if decision.candidate_id in swept:
+            swept.add(decision.question_id)
+    for question in Question.objects.filter(pk__in=set(confirmed) - swept).exclude(author=action.moderator):
+        appealed = sources.get(question.pk) == ReviewItem.Source.APPEAL
+        notices.tell(question, Notice.Kind.UPHELD if appealed else Notice.Kind.DUPLICATE)
+
+
+def apply(made: list[Decision], withdrawn: list[Decision]) -> None:
+    if changed := {each.question_id for each in made + withdrawn if each.verdict == Verdict.DUPLICATE}:
+        originals.relink(changed)
+    for signal, decisions in ((decision_withdrawn, withdrawn), (decision_made, made)):
+        for decision in decisions:
+            # Receivers must not see the questions as they were loaded before the relinking.
+            decision.refresh_from_db()
+            signal.send(Decision, decision=decision)
+
+
+@forum_write()
+def question_removed(question: Question) -> None:
+    """Call once the question is saved as hidden or deleted. Its duplicates reopen and return to review."""
+    review.forget(question)
+    review.send_back(originals.relink([question.pk]))
+
+
+@forum_write()
+def question_restored(question: Question) -> None:
+    """Call once the question is saved as listed again. Duplicates that found no other original come back to it."""
+    originals.relink([question.pk])
+    announce_revision([question.pk])
+
+
+def import_links(pairs: Iterable[tuple[int, int]]) -> Counter[str]:
+    """Store (duplicate id, original id) pairs as confirmations, each question's main original first.
+
+    Counts those `added`, those `known` (also if a moderator has withdrawn or overruled them) and `cycles`.
+    """
+    counts = Counter({"added": 0, "known": 0, "cycles": 0})
+    remaining = iter(pairs)
+    while batch := list(islice(remaining, IMPORT_BATCH)):
+        counts.update(_import_batch(batch))
+    return counts
+
+
+@forum_write()
+def _import_batch(pairs: list[tuple[int, int]]) -> Counter[str]:
+    ids = {pk for pair in pairs for pk in pair}
+    questions = Question.objects.only("created", "revision").in_bulk(ids)
+    links = originals.links_from(ids)
+    earlier = Decision.objects.filter(question__in=ids)
+    known = set(earlier.values_list("question", "candidate"))
+    known |= set(earlier.standing().exclude(verdict=Verdict.DUPLICATE).values_list("candidate", "question"))
+
+    counts: Counter[str] = Counter()
+    new = []
+    for duplicate_id, original_id in pairs:
+        if (duplicate_id, original_id) in known:
+            counts["known"] += 1
+        elif originals.reaches(links, original_id, duplicate_id):
+            counts["cycles"] += 1
+        else:
+            counts["added"] += 1
+            known.add((duplicate_id, original_id))
+            links[duplicate_id].append(original_id)
+            new.append(_imported(questions[duplicate_id], questions[original_id]))
+    Decision.objects.bulk_create(new)
+    originals.relink(decision.question_id for decision in new)
+    return counts
+
+
+def _imported(duplicate: Question, original: Question) -> Decision:
+    return Decision(
+        **vars(Pair.of(duplicate, original)),
+        verdict=Verdict.DUPLICATE,
+        origin=Decision.Origin.IMPORT,
+        created=max(duplicate.created, original.created),
+    )
