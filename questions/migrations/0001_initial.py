@@ -50,6 +50,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ForumIdentity",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.UUIDField(default=uuid.uuid4)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Question",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -60,6 +67,7 @@ class Migration(migrations.Migration):
                 ("source_id", models.CharField(blank=True, max_length=200, null=True)),
                 ("source_url", models.URLField(blank=True, max_length=1000)),
                 ("licence", models.CharField(blank=True, max_length=100)),
+                ("removed_by_author", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(
@@ -160,6 +168,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("suspended_until", models.DateTimeField(blank=True, null=True)),
+                ("suspension_reason", models.CharField(blank=True, max_length=200)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -203,9 +212,11 @@ class Migration(migrations.Migration):
                 ("source_id", models.CharField(blank=True, max_length=200, null=True)),
                 ("source_url", models.URLField(blank=True, max_length=1000)),
                 ("licence", models.CharField(blank=True, max_length=100)),
+                ("removed_by_author", models.BooleanField(default=False)),
                 ("body", models.TextField(blank=True)),
                 ("body_html", models.TextField(blank=True)),
                 ("text", models.TextField(blank=True)),
+                ("erased", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(
@@ -215,6 +226,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("accepted", models.BooleanField(default=False)),
+                ("edited", models.DateTimeField(blank=True, null=True)),
                 (
                     "author",
                     models.ForeignKey(
@@ -225,6 +237,30 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="AnswerRevision",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("body", models.TextField()),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="revisions", to="questions.answer"
+                    ),
+                ),
+                (
+                    "editor",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="ApiToken",
@@ -326,6 +362,23 @@ class Migration(migrations.Migration):
                 ),
                 ("scan", models.BooleanField(default=True)),
                 ("change_number", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SourceCopy",
+            fields=[
+                (
+                    "question",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="questions.question",
+                    ),
+                ),
+                ("checksum", models.CharField(blank=True, max_length=32)),
+                ("seen", models.JSONField(default=dict)),
             ],
         ),
         migrations.AddField(
@@ -469,9 +522,11 @@ class Migration(migrations.Migration):
                 ("source_id", models.CharField(blank=True, max_length=200, null=True)),
                 ("source_url", models.URLField(blank=True, max_length=1000)),
                 ("licence", models.CharField(blank=True, max_length=100)),
+                ("removed_by_author", models.BooleanField(default=False)),
                 ("body", models.TextField(blank=True)),
                 ("body_html", models.TextField(blank=True)),
                 ("text", models.TextField(blank=True)),
+                ("erased", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(
@@ -589,9 +644,9 @@ class Migration(migrations.Migration):
                 ("body", models.TextField(blank=True)),
                 ("body_html", models.TextField(blank=True)),
                 ("text", models.TextField(blank=True)),
+                ("erased", models.BooleanField(default=False)),
                 ("title", models.CharField(blank=True, max_length=300)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("erased", models.BooleanField(default=False)),
                 (
                     "editor",
                     models.ForeignKey(
@@ -606,73 +661,6 @@ class Migration(migrations.Migration):
                     "question",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="revisions", to="questions.question"
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.AddField(
-            model_name="question",
-            name="revision",
-            field=models.OneToOneField(
-                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
-            ),
-        ),
-        migrations.AddField(
-            model_name="decision",
-            name="candidate_revision",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
-            ),
-        ),
-        migrations.AddField(
-            model_name="decision",
-            name="question_revision",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
-            ),
-        ),
-        migrations.CreateModel(
-            name="Sweep",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("previewing", "Counting"),
-                            ("previewed", "Ready to start"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("cancelled", "Cancelled"),
-                            ("withdrawing", "Withdrawing"),
-                            ("withdrawn", "Withdrawn"),
-                        ],
-                        default="previewing",
-                        max_length=12,
-                    ),
-                ),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("total", models.PositiveIntegerField(default=0)),
-                ("sample", models.JSONField(default=list)),
-                ("sampled", models.PositiveIntegerField(default=0)),
-                ("sample_found", models.PositiveIntegerField(default=0)),
-                ("cap", models.PositiveIntegerField(blank=True, null=True)),
-                ("cursor", models.BigIntegerField(default=0)),
-                ("scanned", models.PositiveIntegerField(default=0)),
-                ("found", models.PositiveIntegerField(default=0)),
-                ("step", models.PositiveIntegerField(default=0)),
-                ("advanced", models.DateTimeField(default=django.utils.timezone.now)),
-                ("error", models.TextField(blank=True)),
-                (
-                    "started_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -755,63 +743,6 @@ class Migration(migrations.Migration):
                         to="questions.revision",
                     ),
                 ),
-                (
-                    "sweep",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="items",
-                        to="questions.sweep",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="question",
-            name="tags",
-            field=models.ManyToManyField(blank=True, related_name="questions", to="questions.tag"),
-        ),
-        migrations.CreateModel(
-            name="Delivery",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("message_id", models.UUIDField(default=uuid.uuid4)),
-                (
-                    "event",
-                    models.CharField(
-                        choices=[("decision.made", "Made"), ("decision.withdrawn", "Withdrawn"), ("ping", "Ping")],
-                        max_length=20,
-                    ),
-                ),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("waiting", "Waiting"), ("delivered", "Delivered"), ("failed", "Given up")],
-                        default="waiting",
-                        max_length=10,
-                    ),
-                ),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("next_attempt", models.DateTimeField(default=django.utils.timezone.now)),
-                ("last_result", models.CharField(blank=True, max_length=200)),
-                (
-                    "decision",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="questions.decision",
-                    ),
-                ),
-                (
-                    "webhook",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="deliveries", to="questions.webhook"
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
@@ -858,8 +789,213 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-pinned", "-score", "id"],
-                "constraints": [models.UniqueConstraint(fields=("item", "question"), name="one_candidate_per_item")],
             },
+        ),
+        migrations.AddField(
+            model_name="question",
+            name="revision",
+            field=models.OneToOneField(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="candidate_revision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
+            ),
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="question_revision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="questions.revision"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Sweep",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("previewing", "Counting"),
+                            ("previewed", "Ready to start"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("cancelled", "Cancelled"),
+                            ("withdrawing", "Withdrawing"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="previewing",
+                        max_length=12,
+                    ),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("total", models.PositiveIntegerField(default=0)),
+                ("sample", models.JSONField(default=list)),
+                ("sampled", models.PositiveIntegerField(default=0)),
+                ("sample_found", models.PositiveIntegerField(default=0)),
+                ("cap", models.PositiveIntegerField(blank=True, null=True)),
+                ("cursor", models.BigIntegerField(default=0)),
+                ("scanned", models.PositiveIntegerField(default=0)),
+                ("found", models.PositiveIntegerField(default=0)),
+                ("step", models.PositiveIntegerField(default=0)),
+                ("advanced", models.DateTimeField(default=django.utils.timezone.now)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="reviewitem",
+            name="sweep",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="items",
+                to="questions.sweep",
+            ),
+        ),
+        migrations.AddField(
+            model_name="question",
+            name="tags",
+            field=models.ManyToManyField(blank=True, related_name="questions", to="questions.tag"),
+        ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=255)),
+                ("file", models.FileField(blank=True, max_length=300, upload_to="")),
+                ("options", models.JSONField(default=dict)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("attempt", models.PositiveIntegerField(default=0)),
+                ("interruptions", models.PositiveIntegerField(default=0)),
+                ("heartbeat", models.DateTimeField(default=django.utils.timezone.now)),
+                ("stage", models.CharField(blank=True, max_length=20)),
+                ("done", models.BigIntegerField(default=0)),
+                ("total", models.BigIntegerField(default=0)),
+                ("report", models.JSONField(default=dict)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "admin",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Vote",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("value", models.SmallIntegerField()),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="votes",
+                        to="questions.answer",
+                    ),
+                ),
+                (
+                    "question",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="votes",
+                        to="questions.question",
+                    ),
+                ),
+                (
+                    "voter",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("message_id", models.UUIDField(default=uuid.uuid4)),
+                (
+                    "event",
+                    models.CharField(
+                        choices=[("decision.made", "Made"), ("decision.withdrawn", "Withdrawn"), ("ping", "Ping")],
+                        max_length=20,
+                    ),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("delivered", "Delivered"), ("failed", "Given up")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("next_attempt", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_result", models.CharField(blank=True, max_length=200)),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="questions.decision",
+                    ),
+                ),
+                (
+                    "webhook",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="deliveries", to="questions.webhook"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(condition=models.Q(("erased", True)), fields=["id"], name="erased_revisions"),
+        ),
+        migrations.AddConstraint(
+            model_name="reviewcandidate",
+            constraint=models.UniqueConstraint(fields=("item", "question"), name="one_candidate_per_item"),
         ),
         migrations.AddIndex(
             model_name="decision",
@@ -973,9 +1109,43 @@ class Migration(migrations.Migration):
                 condition=models.Q(("settled_by__isnull", True)), fields=("question",), name="one_waiting_item"
             ),
         ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(fields=["created", "id"], name="newest_questions"),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(fields=["score", "id"], name="top_questions"),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(fields=["original", "answer_count", "created", "id"], name="unanswered_questions"),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(fields=["category", "created", "id"], name="newest_in_category"),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(fields=["category", "score", "id"], name="top_in_category"),
+        ),
         migrations.AddConstraint(
             model_name="question",
             constraint=models.UniqueConstraint(fields=("source", "source_id"), name="one_question_per_source_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="upload",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "running")), fields=("state",), name="one_import_at_a_time"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vote",
+            constraint=models.UniqueConstraint(fields=("voter", "question"), name="one_vote_per_question"),
+        ),
+        migrations.AddConstraint(
+            model_name="vote",
+            constraint=models.UniqueConstraint(fields=("voter", "answer"), name="one_vote_per_answer"),
         ),
         migrations.AddIndex(
             model_name="delivery",
