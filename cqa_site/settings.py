@@ -1,53 +1,46 @@
 """Every setting comes from the environment and has a safe default; docs/configuration.md lists them."""
 
-import os
-import secrets
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 
-env = environ.Env()
+from cqa_site import environment as env
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
-CQA_DATA_DIR = Path(env.str("CQA_DATA_DIR", "data")).resolve()
-CQA_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+CQA_DATA_DIR = env.folder("CQA_DATA_DIR", "data")
+SECRET_KEY = env.text("CQA_SECRET_KEY") or env.stored_secret(CQA_DATA_DIR / "secret-key")
+DEBUG = env.flag("CQA_DEBUG", False)
 
+CQA_SITE_NAME = env.text("CQA_SITE_NAME", "Questions")
+CQA_SITE_URL = env.origin("CQA_SITE_URL", "http://127.0.0.1:8000")
+CQA_PRIVATE = env.flag("CQA_PRIVATE", False)
+CQA_SIGNUP_OPEN = env.flag("CQA_SIGNUP_OPEN", not CQA_PRIVATE)
+CQA_POST_RATE = env.rate("CQA_POST_RATE", "10/min")
+CQA_SUGGEST_RATE = env.rate("CQA_SUGGEST_RATE", "300/min")
+CQA_API_RATE = env.rate("CQA_API_RATE", "600/min")
 
-def _stored_secret_key() -> str:
-    path = CQA_DATA_DIR / "secret-key"
-    if not path.exists():
-        # Linking a finished file lets processes that start together agree on one key.
-        with tempfile.NamedTemporaryFile("w", dir=CQA_DATA_DIR) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.link(draft.name, path)
-    return path.read_text()
+ALLOWED_HOSTS = [urlsplit(CQA_SITE_URL).hostname, "localhost", "127.0.0.1", "[::1]", *env.words("CQA_ALLOWED_HOSTS")]
+CSRF_TRUSTED_ORIGINS = [CQA_SITE_URL] if env.text("CQA_SITE_URL") else []
+# `serve` speaks plain HTTP, so an https address means that a proxy stands in front of it.
+_HTTPS = CQA_SITE_URL.startswith("https:")
+CQA_PROXY_COUNT = env.number("CQA_PROXY_COUNT", 1 if _HTTPS else 0)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _HTTPS or CQA_PROXY_COUNT else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _HTTPS
+SECURE_HSTS_SECONDS = env.number("CQA_HSTS_SECONDS", 365 * 24 * 3600) if _HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag("CQA_HSTS_PRELOAD", False)
+# These two advise binding every subdomain to HTTPS for good, which only the domain's owner can decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-
-SECRET_KEY = env.str("CQA_SECRET_KEY", "") or _stored_secret_key()
-DEBUG = env.bool("CQA_DEBUG", False)
-ALLOWED_HOSTS = env.list("CQA_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
-
-CQA_SITE_NAME = env.str("CQA_SITE_NAME", "Questions")
-CQA_SITE_URL = env.str("CQA_SITE_URL", "http://127.0.0.1:8000").rstrip("/")
-CQA_PRIVATE = env.bool("CQA_PRIVATE", False)
-CQA_SIGNUP_OPEN = env.bool("CQA_SIGNUP_OPEN", not CQA_PRIVATE)
-CQA_POST_RATE = env.str("CQA_POST_RATE", "10/min")
-CQA_SUGGEST_RATE = env.str("CQA_SUGGEST_RATE", "300/min")
-CQA_API_RATE = env.str("CQA_API_RATE", "600/min")
-CQA_PROXY_COUNT = env.int("CQA_PROXY_COUNT", 0)
-
-LANGUAGE_CODE = env.str("CQA_LANGUAGE", "en")
-TIME_ZONE = env.str("CQA_TIME_ZONE", "UTC")
+LANGUAGE_CODE = env.text("CQA_LANGUAGE", "en")
+TIME_ZONE = env.time_zone("CQA_TIME_ZONE", "UTC")
 LOCALE_PATHS = [CQA_DATA_DIR / "locale"]
-CQA_ENCODER = env.str("CQA_ENCODER", "accurate" if LANGUAGE_CODE.lower().split("-")[0] == "en" else "multilingual")
+CQA_ENCODER = env.text("CQA_ENCODER", "accurate" if LANGUAGE_CODE.lower().split("-")[0] == "en" else "multilingual")
 # Exported encoders are large and slow to make, so sites on one machine share them.
-CQA_CACHE_DIR = Path(env.str("CQA_CACHE_DIR", str(Path(env.str("XDG_CACHE_HOME", "~/.cache")) / "cqa"))).expanduser()
+CQA_CACHE_DIR = Path(env.text("CQA_CACHE_DIR", env.text("XDG_CACHE_HOME", "~/.cache") + "/cqa")).expanduser()
 
 INSTALLED_APPS = [
     "cqa_site",
@@ -64,7 +57,6 @@ INSTALLED_APPS = [
     "allauth.account",
     "rest_framework",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -98,7 +90,7 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or f"sqlite:///{CQA_DATA_DIR / 'forum.sqlite3'}")}
+DATABASES = {"default": env.database("DATABASE_URL", CQA_DATA_DIR / "forum.sqlite3")}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
@@ -107,6 +99,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "init_command": "PRAGMA journal_mode=WAL",
     }
     DATABASES["default"]["TEST"] = {"NAME": str(CQA_DATA_DIR / "test.sqlite3")}
+else:
+    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 5} | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Neither cache is Redis, so that people can log in, post and get suggestions while it is down.
@@ -129,10 +123,20 @@ STORAGES: dict[str, dict[str, Any]] = {
     },
     "models": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": env.str("CQA_MODEL_DIR", str(CQA_DATA_DIR / "models")), "allow_overwrite": True},
+        "OPTIONS": {"location": env.text("CQA_MODEL_DIR", str(CQA_DATA_DIR / "models")), "allow_overwrite": True},
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if env.text("CQA_S3_BUCKET"):
+    STORAGES["models"] = {
+        "BACKEND": "cqa_site.s3.ModelStorage",
+        "OPTIONS": {
+            "bucket_name": env.text("CQA_S3_BUCKET"),
+            "location": env.text("CQA_S3_PREFIX"),
+            "endpoint_url": env.text("CQA_S3_ENDPOINT") or None,
+            "region_name": env.text("CQA_S3_REGION") or None,
+        },
+    }
 
 AUTH_USER_MODEL = "questions.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -145,12 +149,13 @@ LOGIN_REDIRECT_URL = "/"
 ACCOUNT_ADAPTER = "questions.accounts.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "optional" if env.str("EMAIL_URL", "") else "none"
+ACCOUNT_EMAIL_VERIFICATION = "optional" if env.text("EMAIL_URL") else "none"
 ALLAUTH_TRUSTED_PROXY_COUNT = CQA_PROXY_COUNT
 
-CQA_EMAIL_CONFIGURED = bool(env.str("EMAIL_URL", ""))
-globals().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
-DEFAULT_FROM_EMAIL = env.str("CQA_FROM_EMAIL", "forum@localhost")
+CQA_EMAIL_CONFIGURED = bool(env.text("EMAIL_URL"))
+globals().update(environ.Env.email_url_config(env.text("EMAIL_URL", "dummymail://")))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.text("CQA_FROM_EMAIL", "forum@localhost")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -158,10 +163,12 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["questions.api.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "DEFAULT_THROTTLE_RATES": {"suggest": CQA_SUGGEST_RATE, "api": CQA_API_RATE, "post": CQA_POST_RATE},
+    "DEFAULT_SCHEMA_CLASS": "questions.api.schema.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["questions.api.throttles.ApiThrottle"],
+    "DEFAULT_METADATA_CLASS": None,
+    "URL_FORMAT_OVERRIDE": None,
     "EXCEPTION_HANDLER": "questions.api.errors.handle",
     "NUM_PROXIES": CQA_PROXY_COUNT,
 }
@@ -170,12 +177,31 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "COMPONENT_SPLIT_PATCH": True,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "POSTPROCESSING_HOOKS": [],
 }
 
-REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+REDIS_URL = env.text("REDIS_URL")
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    # Someone who posts while Redis is down must not wait for it. Workers keep trying by themselves.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 0.5, "socket_timeout": 2}
+else:
+    CELERY_BROKER_TRANSPORT = "cqa_site.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(CQA_DATA_DIR / "broker" / "messages"),
+        "data_folder_out": str(CQA_DATA_DIR / "broker" / "messages"),
+        "control_folder": str(CQA_DATA_DIR / "broker" / "control"),
+        "polling_interval": 0.05,
+    }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# At any limit, a worker with threads pauses for seconds before it takes more.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 # Tasks only wake a worker for work that is recorded in the database, so these also recover lost messages.
@@ -195,7 +221,17 @@ CELERY_IMPORTS = sorted({task.rpartition(".")[0] for task in CELERY_BEAT_SCHEDUL
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "cqa_site.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A refused request is the client's to report, and a mistyped address may hold a token.
+        "django.request": {"level": "ERROR"},
+    },
 }

@@ -13,3 +13,5 @@ urlpatterns = [
     path("", include("similarity.urls")),
     path("", include("questions.urls")),
 ]
+
+handler500 = "questions.api.errors.server_error"

@@ -1,14 +1,37 @@
+import os
+import pkgutil
+
 import pytest
+from django.core.cache import caches
 from hypothesis import settings as hypothesis_settings
 
 from questions.models import User
+from tests import fixtures
+
+pytest_plugins = [module.name for module in pkgutil.iter_modules(fixtures.__path__, "tests.fixtures.")]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 hypothesis_settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
+            item.add_marker("database")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter.stats.get("skipped"):
+        reporter.write_line("\nCI must run every test, but some were skipped.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.fixture(autouse=True)
-def quick_passwords(settings):
+def quick_site(settings):
+    caches["process"].clear()  # Throttles count there.
+    settings.WHITENOISE_AUTOREFRESH = True  # Otherwise every test client lists all the static files.
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 

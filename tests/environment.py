@@ -1,4 +1,4 @@
-"""Loaded before Django, so that tests never touch a real site's data."""
+"""Loaded before Django, so that tests never touch a real site's data, settings or cloud account."""
 
 import atexit
 import os
@@ -8,8 +8,17 @@ import tempfile
 DATA_DIR = tempfile.mkdtemp(prefix="cqa-test-")
 atexit.register(shutil.rmtree, DATA_DIR, ignore_errors=True)
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "cqa_site.settings"
-os.environ["CQA_DATA_DIR"] = DATA_DIR
-os.environ["CQA_ENCODER"] = "fast"
-os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
-os.environ["REDIS_URL"] = ""
+for name in list(os.environ):
+    if name.startswith(("CQA_", "AWS_", "EMAIL_URL")) and name != "CQA_CACHE_DIR":
+        del os.environ[name]
+
+os.environ.update(
+    DJANGO_SETTINGS_MODULE="cqa_site.settings",
+    CQA_DATA_DIR=DATA_DIR,
+    CQA_ENCODER="fast",
+    DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
+    REDIS_URL="",
+    AWS_EC2_METADATA_DISABLED="true",
+    # Playwright keeps an event loop in the main thread, which Django mistakes for asynchronous code.
+    DJANGO_ALLOW_ASYNC_UNSAFE="true",
+)

@@ -1,0 +1,3 @@
+from cqa_site.cli import main
+
+main()

@@ -1,0 +1,31 @@
+from collections.abc import Callable
+
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from similarity import serving
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def _status() -> str:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return "no database"
+    return "ok" if serving.is_ready() else "no model version"
+
+
+def answer_health_checks(get_response: Handler) -> Handler:
+    """Middleware and not a view, since probes come by address, over plain HTTP and without a login."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info not in ("/healthz", "/healthz/"):
+            return get_response(request)
+        status = _status()
+        return JsonResponse(
+            {"status": status}, status=200 if status == "ok" else 503, headers={"Cache-Control": "no-store"}
+        )
+
+    return middleware

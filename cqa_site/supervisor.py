@@ -1,0 +1,95 @@
+"""Keeps the processes of `serve` running, and stops them all together."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+logger = logging.getLogger(__name__)
+
+SUPERVISED = "CQA_SUPERVISED"
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+GRACE_SECONDS = 6
+LONGEST_PAUSE_SECONDS = 30
+
+
+@dataclass
+class Child:
+    name: str
+    arguments: list[str]
+    environment: dict[str, str] = field(default_factory=dict)
+    inherited_files: tuple[int, ...] = ()
+    process: subprocess.Popen[bytes] = field(init=False)
+    started: float = 0
+    pause: float = 0
+
+    def start(self) -> None:
+        code_folders = [str(Path(__file__).resolve().parent.parent), os.environ.get("PYTHONPATH")]
+        self.started = time.monotonic()
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", *self.arguments],
+            env=os.environ
+            | self.environment
+            | {SUPERVISED: "1", "PYTHONPATH": os.pathsep.join(filter(None, code_folders))},
+            stdin=subprocess.PIPE,
+            pass_fds=self.inherited_files,
+        )
+
+    def restart_if_dead(self) -> None:
+        age = time.monotonic() - self.started
+        if self.process.poll() is None or age < self.pause:
+            return
+        logger.warning("The %s ended with status %s; starting it again.", self.name, self.process.returncode)
+        # One that keeps dying as it starts is tried less and less often.
+        self.pause = 0 if age > 2 * LONGEST_PAUSE_SECONDS else min(2 * self.pause + 1, LONGEST_PAUSE_SECONDS)
+        self.start()
+
+
+def supervise(children: list[Child]) -> None:
+    """Returns after Ctrl-C or SIGTERM, when the children and all that they started have ended."""
+    received: list[int] = []
+    for number in STOP_SIGNALS:
+        # nohup ignores SIGHUP, and means it.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, frame: received.append(number))
+    try:
+        for child in children:
+            child.start()
+        while not received:
+            for child in children:
+                child.restart_if_dead()
+            time.sleep(0.2)
+    finally:
+        _stop_descendants()
+
+
+def _stop_descendants() -> None:
+    descendants = psutil.Process().children(recursive=True)
+    for process in descendants:
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+    # Killing a busy worker loses nothing: its work is recorded in the database, and is taken up again.
+    _, lingering = psutil.wait_procs(descendants, timeout=GRACE_SECONDS)
+    for process in lingering:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    psutil.wait_procs(lingering, timeout=1)
+
+
+def end_with_supervisor() -> None:
+    """Call in a child. Its input closes even when the supervisor is killed outright, so no orphan keeps the port."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    if os.environ.pop(SUPERVISED, None):
+        threading.Thread(target=watch, daemon=True).start()
