@@ -1,12 +1,26 @@
-"""Markdown and imported HTML, turned into safe HTML and plain text."""
+"""Markdown and imported HTML, turned into safe HTML and plain text.
+
+Every draft and every imported post comes through here, so code is coloured later, by `questions.highlighting`.
+"""
 
 import html
-from typing import TypedDict
+import re
+from collections.abc import Sequence
+from typing import Any, TypedDict
 
 import nh3
+from linkify_it import LinkifyIt
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
-_markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_LAYOUT_TAGS = {"area", "article", "aside", "center", "footer", "header", "hgroup", "map", "nav"}
+_LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#-]{1,30})")
+_TAG_START = re.compile(r"<(/?([a-zA-Z][^\s/>]*))")
+# The sanitiser escapes < and > in text and in attribute values, so in its output these match only real tags.
+_BLOCK_TAG = re.compile(r"</?(?:p|div|br|hr|li|dt|dd|tr|pre|blockquote|h[1-6])\b[^>]*>")
+_CELL_END = re.compile(r"</t[dh]>\s*")
+_ANY_TAG = re.compile(r"<[^>]*>")
+_IMAGE_WITHOUT_ALT = re.compile(r'<img(?![^>]* alt=")')
 
 
 class Rendered(TypedDict):
@@ -15,15 +29,62 @@ class Rendered(TypedDict):
     text: str
 
 
+def _keep_attribute(tag: str, name: str, value: str) -> str | None:
+    if name == "class":
+        language = _LANGUAGE_CLASS.search(value)
+        return f"language-{language[1].lower()}" if language else None
+    return None if name == "alt" and not value.strip() else value
+
+
+_sanitiser = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS - _LAYOUT_TAGS,
+    attributes={
+        "a": {"href", "title"},
+        "abbr": {"title"},
+        "code": {"class"},
+        "img": {"src", "alt", "title", "width", "height"},
+        "ol": {"start"},
+        "pre": {"class"},
+        "td": {"colspan", "rowspan"},
+        "th": {"colspan", "rowspan"},
+    },
+    attribute_filter=_keep_attribute,
+    link_rel="nofollow ugc noopener noreferrer",
+    set_tag_attribute_values={"img": {"loading": "lazy"}},
+    url_schemes={"http", "https", "mailto", "ftp"},
+)
+
+
+def _show_unknown_tags(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    """Someone who types List<String> or <script> means to show it, and the sanitiser would drop it."""
+    return _TAG_START.sub(
+        lambda tag: tag[0] if tag[2].lower() in nh3.ALLOWED_TAGS else f"&lt;{tag[1].replace('<', '&lt;')}",
+        tokens[index].content,
+    )
+
+
+_markdown = MarkdownIt("commonmark", {"linkify": True}).enable(["table", "strikethrough", "linkify"])
+# Only addresses with a scheme become links: setup.py is a file, not a site in Paraguay.
+_markdown.linkify = LinkifyIt(options={"fuzzy_link": False, "fuzzy_email": False})
+_markdown.add_render_rule("html_inline", _show_unknown_tags)
+_markdown.add_render_rule("html_block", _show_unknown_tags)
+
+
 def render(markdown: str) -> Rendered:
-    body_html = nh3.clean(_markdown.render(markdown))
-    return {"body": markdown, "body_html": body_html, "text": plain_text(body_html)}
+    return {**render_html(_markdown.render(markdown)), "body": markdown}
 
 
 def render_html(source: str) -> Rendered:
-    body_html = nh3.clean(source)
-    return {"body": body_html, "body_html": body_html, "text": plain_text(body_html)}
+    body_html = _IMAGE_WITHOUT_ALT.sub('<img alt="image"', _sanitiser.clean(source))
+    return {"body": body_html, "body_html": body_html, "text": _words(body_html)}
 
 
 def plain_text(body_html: str) -> str:
-    return html.unescape(nh3.clean(body_html, tags=set())).strip()
+    """The words alone, with each block on a line of its own."""
+    return _words(_sanitiser.clean(body_html))
+
+
+def _words(sanitised: str) -> str:
+    spaced = _BLOCK_TAG.sub("\n", _CELL_END.sub(" ", sanitised))
+    lines = html.unescape(_ANY_TAG.sub("", spaced)).splitlines()
+    return "\n".join(line.rstrip() for line in lines if line.strip()).strip()

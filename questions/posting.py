@@ -1,32 +1,258 @@
-"""What members do to questions and answers. The pages and the API both call these."""
+"""What people do to questions, answers and comments. The pages and the API both call these.
 
-from questions import markup
+Each action rereads its post under the write lock, so its checks hold whatever happened since the page was drawn.
+"""
+
+from collections.abc import Iterable
+
+from django.dispatch import Signal
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from questions import decisions, limits, markup, rights
 from questions.changes import announce_change, announce_revision, forum_write
-from questions.models import Answer, Category, Question, Revision, User
+from questions.counts import recount_answers
+from questions.errors import NotAllowed, Refused, Stale
+from questions.models import Answer, Category, Comment, Question, Revision, Tag, User
+from questions.models.posts import MAX_CLOSE_REASON_LENGTH, MAX_COMMENT_LENGTH, ReplyState
+from questions.rights import AnyPost
+
+# Sent inside the transaction, with `question=`, so that whatever was derived from the text goes with it.
+question_erased = Signal()
+
+_BLANK = {"body": "", "body_html": "", "text": "", "erased": True}
 
 
-@forum_write()
-def ask(author: User, title: str, body: str = "", *, category: Category | None = None) -> Question:
-    question = Question.objects.create(
-        author=author,
-        author_name=author.username,
-        category=category,
-        category_origin=Question.CategoryOrigin.CHOSEN if category else "",
-    )
-    question.revision = Revision.objects.create(question=question, title=title, editor=author, **markup.render(body))
-    question.save(update_fields=["revision"])
-    announce_revision([question.pk])
+def ask(
+    author: User,
+    title: str,
+    body: str = "",
+    *,
+    category: Category | None = None,
+    category_proposed: bool = False,
+    tags: Iterable[str] = (),
+) -> Question:
+    """`category_proposed` says that the categorizer picked the category and the asker let it stand."""
+    _require(author, rights.may_post(author))
+    title, tags = limits.checked_title(title), limits.checked_tags(tags)
+    rendered = markup.render(limits.checked_body(body))
+    origin = Question.CategoryOrigin.PROPOSED if category_proposed else Question.CategoryOrigin.CHOSEN
+    with forum_write():
+        limits.check_rate(author)
+        question = Question.objects.create(
+            author=author, author_name=author.username, category=category, category_origin=origin if category else ""
+        )
+        revision = Revision.objects.create(
+            question=question, title=title, editor=author, created=question.created, **rendered
+        )
+        _update(question, revision=revision)
+        if tags:
+            _set_tags(question, tags)
+        announce_revision([question.pk])
     return question
 
 
-@forum_write()
+def edit(
+    editor: User,
+    question: Question,
+    title: str,
+    body: str = "",
+    *,
+    tags: Iterable[str] | None = None,
+    based_on: int | None = None,
+) -> Question:
+    """`based_on` is the id of the revision that the editor started from."""
+    title, rendered = limits.checked_title(title), markup.render(limits.checked_body(body))
+    with forum_write():
+        question.refresh_from_db()
+        _require(editor, rights.may_edit(editor, question))
+        if based_on not in (None, question.revision_id):
+            raise Stale(_("Someone edited this post while you were writing. Save again to replace their edit."))
+        if tags is not None:
+            _set_tags(question, limits.checked_tags(tags, already=question.tags.values_list("name", flat=True)))
+            announce_change([question.pk])
+        if (title, rendered["body"]) != (question.title, limits.tidy(question.current.body)):
+            limits.check_rate(editor)
+            revision = Revision.objects.create(question=question, title=title, editor=editor, **rendered)
+            _update(question, revision=revision)
+            announce_revision([question.pk])
+    return question
+
+
 def answer(author: User, question: Question, body: str) -> Answer:
-    posted = Answer.objects.create(question=question, author=author, author_name=author.username, **markup.render(body))
-    recount_answers(question.pk)
+    _require(author, rights.may_post(author))
+    rendered = markup.render(limits.checked_answer(body))
+    with forum_write():
+        _reread_standing(question)
+        if question.original_id:
+            raise Refused(_("This question is a duplicate, so it takes no new answers. Answer its original instead."))
+        if not question.takes_answers:
+            raise Refused(_("This question is closed, so it takes no new answers."))
+        limits.check_rate(author)
+        posted = Answer.objects.create(question=question, author=author, author_name=author.username, **rendered)
+        recount_answers(question.pk)
     return posted
 
 
-def recount_answers(question_id: int) -> None:
-    count = Answer.objects.filter(question_id=question_id, state="visible").count()
-    Question.objects.filter(pk=question_id).update(answer_count=count)
-    announce_change([question_id])
+def edit_answer(editor: User, answer: Answer, body: str, *, based_on: int | None = None) -> Answer:
+    """`based_on` is how many revisions the answer had when the editor started."""
+    rendered = markup.render(limits.checked_answer(body))
+    with forum_write():
+        answer.refresh_from_db()
+        _require(editor, rights.may_edit(editor, answer))
+        if based_on not in (None, answer.revisions.count()):
+            raise Stale(_("Someone edited this post while you were writing. Save again to replace their edit."))
+        if rendered["body"] != limits.tidy(answer.body):
+            limits.check_rate(editor)
+            if answer.edited is None:
+                answer.revisions.create(body=answer.body, editor=answer.author, created=answer.created)
+            answer.revisions.create(body=rendered["body"], editor=editor)
+            _update(answer, edited=timezone.now(), **rendered)
+            announce_change([answer.question_id])
+    return answer
+
+
+def comment(author: User, post: Question | Answer, body: str) -> Comment:
+    _require(author, rights.may_post(author))
+    rendered = markup.render(limits.checked_text(body, _("The comment"), MAX_COMMENT_LENGTH))
+    with forum_write():
+        _reread_standing(post)
+        limits.check_rate(author)
+        return post.comments.create(author=author, author_name=author.username, **rendered)
+
+
+@forum_write()
+def vote(voter: User, post: Question | Answer, value: int) -> None:
+    """1 or -1 replaces the voter's earlier vote, and 0 takes it back."""
+    _reread_standing(post)
+    if rights.wrote(voter, post):
+        raise NotAllowed(_("You cannot vote on your own post."))
+    _require(voter, rights.may_vote(voter, post))
+    if value not in (-1, 0, 1):
+        raise Refused(_("A vote is 1, -1 or 0."))
+    earlier = sum(post.votes.filter(voter=voter).values_list("value", flat=True))
+    post.votes.filter(voter=voter).delete()
+    if value:
+        post.votes.create(voter=voter, value=value)
+    _update(post, score=post.score + value - earlier)
+
+
+@forum_write()
+def accept(asker: User, answer: Answer, accepted: bool = True) -> None:
+    _reread_standing(answer)
+    _require(asker, rights.may_accept(asker, answer.question))
+    if accepted:
+        answer.question.answers.filter(accepted=True).update(accepted=False)
+    _update(answer, accepted=accepted)
+    announce_change([answer.question_id])
+
+
+@forum_write()
+def delete(user: User, post: AnyPost) -> None:
+    """Takes a post out of view and keeps its text, so that it can be restored."""
+    post.refresh_from_db()
+    _require(user, rights.may_delete(user, post))
+    if not post.is_removed:
+        _set_state(post, "deleted", removed_by_author=rights.wrote(user, post))
+
+
+@forum_write()
+def hide(moderator: User, post: AnyPost) -> None:
+    post.refresh_from_db()
+    _require(moderator, moderator.is_moderator)
+    if not post.erased:
+        _set_state(post, "hidden", removed_by_author=False)
+
+
+@forum_write()
+def restore(user: User, post: AnyPost) -> None:
+    post.refresh_from_db()
+    if post.erased:
+        raise Refused(_("This post was erased, so there is nothing to restore."))
+    if not post.is_removed:
+        _require(user, rights.may_edit(user, post))
+        return
+    _require(user, rights.may_restore(user, post))
+    if isinstance(post, Question):
+        _set_state(post, Question.State.CLOSED if post.close_reason else Question.State.OPEN)
+    else:
+        _set_state(post, ReplyState.VISIBLE)
+
+
+@forum_write()
+def erase(user: User, post: AnyPost) -> None:
+    """Blanks every wording of a post, and its author's name, for good."""
+    post.refresh_from_db()
+    _require(user, rights.may_erase(user, post))
+    _set_state(post, "deleted", author=None, author_name="", source_url="")
+    if isinstance(post, Question):
+        post.revisions.update(title="", editor=None, **_BLANK)
+        post.tags.clear()
+        _update(post, close_reason="")
+        post.refresh_from_db()
+        question_erased.send(Question, question=post)
+    else:
+        _update(post, **_BLANK)
+        if isinstance(post, Answer):
+            post.revisions.all().delete()
+
+
+@forum_write()
+def close(moderator: User, question: Question, reason: str) -> None:
+    _require(moderator, moderator.is_moderator)
+    _reread_standing(question)
+    reason = limits.checked_text(" ".join(reason.split()), _("The reason"), MAX_CLOSE_REASON_LENGTH)
+    _set_state(question, Question.State.CLOSED, close_reason=reason)
+
+
+@forum_write()
+def reopen(moderator: User, question: Question) -> None:
+    _require(moderator, moderator.is_moderator)
+    _reread_standing(question)
+    _set_state(question, Question.State.OPEN, close_reason="")
+
+
+@forum_write()
+def set_category(user: User, question: Question, category: Category | None) -> None:
+    """An asker chooses a category, and a moderator corrects it."""
+    question.refresh_from_db()
+    _require(user, rights.may_edit(user, question))
+    origin = Question.CategoryOrigin.CORRECTED if user.is_moderator else Question.CategoryOrigin.CHOSEN
+    _update(question, category=category, category_origin=origin if category else "")
+    announce_change([question.pk])
+
+
+def _require(user: User, allowed: bool) -> None:
+    if not allowed:
+        raise NotAllowed(_("Your account is suspended.") if user.is_suspended else _("You are not allowed to do that."))
+
+
+def _reread_standing(post: Question | Answer) -> None:
+    post.refresh_from_db()
+    if post.is_removed or (isinstance(post, Answer) and post.question.is_removed):
+        raise Refused(_("This post has been removed."))
+
+
+def _update(post: AnyPost, **values: object) -> None:
+    for name, value in values.items():
+        setattr(post, name, value)
+    post.save(update_fields=list(values))
+
+
+def _set_tags(question: Question, names: set[str]) -> None:
+    question.tags.set([Tag.objects.get_or_create(name=name)[0] for name in names])
+
+
+def _set_state(post: AnyPost, state: str, **values: object) -> None:
+    was_removed = post.is_removed
+    _update(post, state=state, **values)
+    if isinstance(post, Answer):
+        # Restoring it later must not bring a second accepted answer.
+        _update(post, accepted=post.accepted and not post.is_removed)
+        recount_answers(post.question_id)
+    elif isinstance(post, Question):
+        announce_change([post.pk])
+        if post.is_removed:
+            decisions.question_removed(post)
+        elif was_removed:
+            decisions.question_restored(post)

@@ -6,6 +6,10 @@ from django.utils.translation import gettext_lazy as _
 
 MAX_TITLE_LENGTH = 300
 MAX_BODY_LENGTH = 200_000
+MAX_COMMENT_LENGTH = 2_000
+MAX_CLOSE_REASON_LENGTH = 200
+MAX_TAG_LENGTH = 80
+MAX_TAGS = 5
 
 
 class Category(models.Model):
@@ -19,7 +23,7 @@ class Category(models.Model):
 
 
 class Tag(models.Model):
-    name = models.CharField(max_length=80, unique=True)
+    name = models.CharField(max_length=MAX_TAG_LENGTH, unique=True)
 
     class Meta:
         ordering = ["name"]
@@ -39,6 +43,8 @@ class Post(models.Model):
     source_id = models.CharField(max_length=200, null=True, blank=True)  # noqa: DJ001 (NULLs are never equal)
     source_url = models.URLField(max_length=1000, blank=True)
     licence = models.CharField(max_length=100, blank=True)
+    # An author can restore only what they removed themselves.
+    removed_by_author = models.BooleanField(default=False)
 
     class Meta:
         abstract = True
@@ -50,6 +56,7 @@ class Body(models.Model):
     body = models.TextField(blank=True)
     body_html = models.TextField(blank=True)
     text = models.TextField(blank=True)
+    erased = models.BooleanField(default=False)
 
     class Meta:
         abstract = True
@@ -73,7 +80,7 @@ class Question(Post):
     # Null only inside the transaction that creates the question.
     revision = models.OneToOneField("Revision", models.PROTECT, null=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
-    close_reason = models.CharField(max_length=200, blank=True)
+    close_reason = models.CharField(max_length=MAX_CLOSE_REASON_LENGTH, blank=True)
     category = models.ForeignKey(Category, models.SET_NULL, null=True, blank=True, related_name="questions")
     category_origin = models.CharField(max_length=10, choices=CategoryOrigin, blank=True)
     tags = models.ManyToManyField(Tag, blank=True, related_name="questions")
@@ -84,6 +91,14 @@ class Question(Post):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "source_id"], name="one_question_per_source_id")]
+        # One for each list's order, so that any page of it is a short range scan.
+        indexes = [
+            models.Index(fields=["created", "id"], name="newest_questions"),
+            models.Index(fields=["score", "id"], name="top_questions"),
+            models.Index(fields=["original", "answer_count", "created", "id"], name="unanswered_questions"),
+            models.Index(fields=["category", "created", "id"], name="newest_in_category"),
+            models.Index(fields=["category", "score", "id"], name="top_in_category"),
+        ]
 
     def __str__(self) -> str:
         return self.title
@@ -100,6 +115,18 @@ class Question(Post):
     def title(self) -> str:
         return self.current.title
 
+    @property
+    def erased(self) -> bool:
+        return self.current.erased
+
+    @property
+    def is_removed(self) -> bool:
+        return self.state in (self.State.HIDDEN, self.State.DELETED)
+
+    @property
+    def takes_answers(self) -> bool:
+        return self.state == self.State.OPEN and self.original_id is None
+
 
 class Revision(Body):
     """One wording of a question. It never changes, except that erasing blanks it."""
@@ -108,7 +135,9 @@ class Revision(Body):
     title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
     editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
-    erased = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=models.Q(erased=True), name="erased_revisions")]
 
 
 class ReplyState(models.TextChoices):
@@ -117,20 +146,60 @@ class ReplyState(models.TextChoices):
     DELETED = "deleted", _("Deleted")
 
 
-class Answer(Post, Body):
-    question = models.ForeignKey(Question, models.CASCADE, related_name="answers")
+class Reply(Post, Body):
     state = models.CharField(max_length=10, choices=ReplyState, default=ReplyState.VISIBLE)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_removed(self) -> bool:
+        return self.state != ReplyState.VISIBLE
+
+
+class Answer(Reply):
+    question = models.ForeignKey(Question, models.CASCADE, related_name="answers")
     accepted = models.BooleanField(default=False)
+    edited = models.DateTimeField(null=True, blank=True)
     # The question that it was first posted under, once a merge has moved it.
     moved_from = models.ForeignKey(Question, models.PROTECT, null=True, blank=True, related_name="moved_answers")
 
     def get_absolute_url(self) -> str:
-        return f"{reverse('question', args=[self.question_id])}#answer-{self.pk}"
+        """A link that follows the answer through merges, and finds it on whichever page it is."""
+        return reverse("answer", args=[self.pk])
 
 
-class Comment(Post, Body):
+class AnswerRevision(models.Model):
+    """One wording of an answer. An answer that was never edited has none."""
+
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="revisions")
+    body = models.TextField()
+    editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+
+class Comment(Reply):
     """On a question or on an answer, never both, so a merge carries an answer's comments with it."""
 
     question = models.ForeignKey(Question, models.CASCADE, null=True, blank=True, related_name="comments")
     answer = models.ForeignKey(Answer, models.CASCADE, null=True, blank=True, related_name="comments")
-    state = models.CharField(max_length=10, choices=ReplyState, default=ReplyState.VISIBLE)
+
+    def get_absolute_url(self) -> str:
+        if self.answer_id:
+            return reverse("answer", args=[self.answer_id])
+        return f"{reverse('question', args=[self.question_id])}?noredirect=1#comment-{self.pk}"
+
+
+class Vote(models.Model):
+    """On a question or on an answer. It outlives its voter's account, so that scores stay as they were."""
+
+    voter = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    question = models.ForeignKey(Question, models.CASCADE, null=True, blank=True, related_name="votes")
+    answer = models.ForeignKey(Answer, models.CASCADE, null=True, blank=True, related_name="votes")
+    value = models.SmallIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["voter", "question"], name="one_vote_per_question"),
+            models.UniqueConstraint(fields=["voter", "answer"], name="one_vote_per_answer"),
+        ]

@@ -1,0 +1,48 @@
+"""Who may do what to a post. The actions enforce these, and the pages offer only what they allow."""
+
+from questions.models import Answer, Comment, Question, User
+from questions.visibility import Viewer
+
+AnyPost = Question | Answer | Comment
+
+
+def may_post(viewer: Viewer) -> bool:
+    return isinstance(viewer, User) and viewer.is_active and not viewer.is_suspended
+
+
+def moderates(viewer: Viewer) -> bool:
+    return isinstance(viewer, User) and viewer.is_moderator
+
+
+def wrote(viewer: Viewer, post: AnyPost) -> bool:
+    return post.author_id is not None and post.author_id == viewer.pk
+
+
+def may_see(viewer: Viewer, reply: Answer | Comment) -> bool:
+    """Given that the viewer may see its question."""
+    return not reply.is_removed or (not reply.erased and (wrote(viewer, reply) or moderates(viewer)))
+
+
+def may_edit(viewer: Viewer, post: AnyPost) -> bool:
+    return may_post(viewer) and not post.erased and (wrote(viewer, post) or moderates(viewer))
+
+
+def may_vote(viewer: Viewer, post: AnyPost) -> bool:
+    return may_post(viewer) and not post.is_removed and not wrote(viewer, post)
+
+
+def may_accept(viewer: Viewer, question: Question) -> bool:
+    """Moderators stand in for an asker who has no account here."""
+    return may_post(viewer) and (wrote(viewer, question) or (question.author_id is None and moderates(viewer)))
+
+
+def may_delete(viewer: Viewer, post: AnyPost) -> bool:
+    return wrote(viewer, post) or moderates(viewer)
+
+
+def may_restore(viewer: Viewer, post: AnyPost) -> bool:
+    return may_edit(viewer, post) and (post.removed_by_author or moderates(viewer))
+
+
+def may_erase(viewer: Viewer, post: AnyPost) -> bool:
+    return wrote(viewer, post) or moderates(viewer)
