@@ -692,7 +692,7 @@ class Migration(migrations.Migration):
                 ("likelihood", models.FloatField(default=0)),
                 ("usefulness", models.FloatField(default=0)),
                 ("claimed_until", models.DateTimeField(blank=True, null=True)),
-                ("confirmed", models.BooleanField(default=False)),
+                ("confirmed", models.BooleanField(blank=True, null=True)),
                 (
                     "category",
                     models.ForeignKey(

@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("automatic_activation_paused", models.BooleanField(default=False)),
-                ("review_precision", models.FloatField(default=0.4)),
+                ("review_precision", models.FloatField(default=0.3)),
                 (
                     "live",
                     models.ForeignKey(
@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=300, unique=True)),
+                ("snapshot", models.CharField(blank=True, max_length=100)),
                 ("error", models.TextField(blank=True)),
                 ("seen", models.DateTimeField(default=django.utils.timezone.now)),
                 (
