@@ -1,9 +1,7 @@
 """Moderators' verdicts on pairs of questions: making, importing and withdrawing them."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import islice
 
 from django.db.models import Q, QuerySet
 from django.dispatch import Signal
@@ -13,6 +11,7 @@ from django.utils.translation import gettext as _
 from questions import merging, notices, originals, review
 from questions.changes import announce_revision, forum_write
 from questions.errors import NotAllowed, Refused, Stale
+from questions.imported_links import import_links as import_links
 from questions.models import Decision, Question, User
 from questions.models.decisions import Action
 from questions.models.notices import Notice
@@ -24,8 +23,6 @@ Verdict = Decision.Verdict
 # Both are sent with `decision=`, inside the transaction, once the originals are up to date.
 decision_made = Signal()
 decision_withdrawn = Signal()
-
-IMPORT_BATCH = 1000
 
 
 @dataclass(frozen=True)
@@ -84,41 +81,48 @@ def begin(moderator: User, kind: Action.Kind, pair: Pair | None = None, verdict:
 
 
 def record(
-    action: Action, pair: Pair, verdict: str, origin: str | None = None, *, merge: Collection[int] = ()
+    action: Action,
+    pair: Pair,
+    verdict: str,
+    origin: str | None = None,
+    *,
+    swap: bool = False,
+    merge: Collection[int] = (),
 ) -> Decision:
-    """Check one verdict against the forum as it is now, store it, and settle the question's item."""
+    """Check one verdict against the forum as it is now, store it, and settle the question's item.
+
+    With `swap`, the candidate is the duplicate and the question its original.
+    """
+    confirming = verdict == Verdict.DUPLICATE
     if not verdict:
         raise Refused(_("Choose a verdict."))
-    if merge and verdict != Verdict.DUPLICATE:
-        raise Refused(_("Answers can only be moved from a duplicate to its original."))
+    if (merge or swap) and not confirming:
+        raise Refused(_("Only a duplicate can be merged, or swapped with its original."))
     question, candidate = _as_read(pair)
     item = ReviewItem.objects.waiting().filter(question=question).first()
     proposal = _proposal(item, candidate)
+    shown_original = candidate.pk == question.original_id
     appealed = item is not None and item.source == ReviewItem.Source.APPEAL
-    if appealed and (verdict == Verdict.DUPLICATE or candidate.pk == question.original_id):
+    if appealed and (confirming or shown_original):
         withdraw(action, Decision.objects.links().filter(question=question))
     withdraw(action, between(question.pk, candidate.pk).exclude(verdict=Verdict.DUPLICATE))
-    check_link(question.pk, candidate.pk, verdict)
+    judged = pair.swapped() if swap else pair
+    _check_links(judged.question_id, judged.candidate_id, verdict)
 
-    scored = item and proposal and proposal.score is not None and _is_current(item, proposal, question)
-    decision = Decision.objects.create(
-        action=action,
-        moderator=action.moderator,
-        question=question,
-        candidate=candidate,
-        question_revision_id=pair.question_revision_id,
-        candidate_revision_id=pair.candidate_revision_id,
-        verdict=verdict,
-        origin=origin or origin_of(item, proposal),
-        model_version=item.model_version if item and scored else "",
-        score=proposal.score if proposal and scored else None,
-    )
-    if appealed and candidate.pk == question.original_id and verdict == Verdict.DUPLICATE:
+    decision = Decision(**vars(judged), action=action, moderator=action.moderator, verdict=verdict)
+    decision.origin = origin or _origin(proposal)
+    if item and proposal and proposal.score is not None and _is_current(item, proposal, question):
+        decision.model_version, decision.score = item.model_version, proposal.score
+    decision.save()
+
+    if appealed and shown_original and confirming and not swap:
         merging.keep_moves(decision, action.replaced.filter(question=question))
     if merge:
         merging.plan_moves(decision, merge)
-    if item and (proposal or verdict == Verdict.DUPLICATE or candidate.pk == question.original_id):
-        settle_item(action, item, confirmed=verdict == Verdict.DUPLICATE and proposal is not None)
+    if item and (proposal or confirming or shown_original):
+        settle_item(action, item, confirmed=confirming and proposal is not None)
+    if swap and (own_item := ReviewItem.objects.waiting().filter(question=candidate).first()):
+        settle_item(action, own_item, confirmed=None)
     return decision
 
 
@@ -146,8 +150,8 @@ def _is_current(item: ReviewItem, proposal: ReviewCandidate, question: Question)
     return item.revision_id == question.revision_id and proposal.revision_id == proposal.question.revision_id
 
 
-def origin_of(item: ReviewItem | None, proposal: ReviewCandidate | None) -> str:
-    if item is None or proposal is None:
+def _origin(proposal: ReviewCandidate | None) -> str:
+    if proposal is None:
         return Decision.Origin.MANUAL
     return Decision.Origin.FLAG if proposal.pinned else Decision.Origin.QUEUE
 
@@ -156,7 +160,7 @@ def between(first: int, second: int) -> QuerySet[Decision]:
     return Decision.objects.standing().filter(Q(question=first, candidate=second) | Q(question=second, candidate=first))
 
 
-def check_link(question_id: int, candidate_id: int, verdict: str) -> None:
+def _check_links(question_id: int, candidate_id: int, verdict: str) -> None:
     """Refuse a verdict that contradicts the standing confirmations."""
     links = originals.links_from([question_id, candidate_id])
     names = {"question": question_id, "candidate": candidate_id}
@@ -168,7 +172,7 @@ def check_link(question_id: int, candidate_id: int, verdict: str) -> None:
         raise Stale(_("Question %(question)s is already a duplicate of another. Detach it first.") % names)
 
 
-def settle_item(action: Action, item: ReviewItem, *, confirmed: bool) -> None:
+def settle_item(action: Action, item: ReviewItem, *, confirmed: bool | None) -> None:
     ReviewItem.objects.filter(pk=item.pk).update(
         settled_by=action, confirmed=confirmed, claimed_by=None, claimed_until=None
     )
@@ -195,8 +199,9 @@ def conclude(action: Action) -> None:
 
 
 def apply(made: list[Decision], withdrawn: list[Decision]) -> None:
+    """Update the originals, and send the signals."""
     if changed := {each.question_id for each in made + withdrawn if each.verdict == Verdict.DUPLICATE}:
-        originals.relink(changed)
+        review.send_back(set(originals.relink(changed)) - changed)
     for signal, decisions in ((decision_withdrawn, withdrawn), (decision_made, made)):
         for decision in decisions:
             # Receivers must not see the questions as they were loaded before the relinking.
@@ -216,50 +221,3 @@ def question_restored(question: Question) -> None:
     """Call once the question is saved as listed again. Duplicates that found no other original come back to it."""
     originals.relink([question.pk])
     announce_revision([question.pk])
-
-
-def import_links(pairs: Iterable[tuple[int, int]]) -> Counter[str]:
-    """Store (duplicate id, original id) pairs as confirmations, each question's main original first.
-
-    Counts those `added`, those `known` (also if a moderator has withdrawn or overruled them) and `cycles`.
-    """
-    counts = Counter({"added": 0, "known": 0, "cycles": 0})
-    remaining = iter(pairs)
-    while batch := list(islice(remaining, IMPORT_BATCH)):
-        counts.update(_import_batch(batch))
-    return counts
-
-
-@forum_write()
-def _import_batch(pairs: list[tuple[int, int]]) -> Counter[str]:
-    ids = {pk for pair in pairs for pk in pair}
-    questions = Question.objects.only("created", "revision").in_bulk(ids)
-    links = originals.links_from(ids)
-    earlier = Decision.objects.filter(question__in=ids)
-    known = set(earlier.values_list("question", "candidate"))
-    known |= set(earlier.standing().exclude(verdict=Verdict.DUPLICATE).values_list("candidate", "question"))
-
-    counts: Counter[str] = Counter()
-    new = []
-    for duplicate_id, original_id in pairs:
-        if (duplicate_id, original_id) in known:
-            counts["known"] += 1
-        elif originals.reaches(links, original_id, duplicate_id):
-            counts["cycles"] += 1
-        else:
-            counts["added"] += 1
-            known.add((duplicate_id, original_id))
-            links[duplicate_id].append(original_id)
-            new.append(_imported(questions[duplicate_id], questions[original_id]))
-    Decision.objects.bulk_create(new)
-    originals.relink(decision.question_id for decision in new)
-    return counts
-
-
-def _imported(duplicate: Question, original: Question) -> Decision:
-    return Decision(
-        **vars(Pair.of(duplicate, original)),
-        verdict=Verdict.DUPLICATE,
-        origin=Decision.Origin.IMPORT,
-        created=max(duplicate.created, original.created),
-    )

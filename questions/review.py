@@ -155,10 +155,10 @@ def forget(question: Question) -> None:
     """Take a hidden or deleted question out of the queue, as an item and as a candidate."""
     waiting = ReviewItem.objects.waiting()
     waiting.filter(question=question).delete()
-    items = list(waiting.filter(candidates__question=question).select_related("question"))
+    items = list(waiting.filter(candidates__question=question))
     ReviewCandidate.objects.filter(question=question, item__settled_by=None).delete()
     for item in items:
         refile_item(item)
     # In a flood, the later reports may still duplicate each other.
-    if unsettled := [item.question_id for item in items if item.question.original_id is None]:
-        announce_revision(unsettled, scan=True)
+    if rescans := [item.question_id for item in items if item.source == Source.SCAN]:
+        announce_revision(rescans)

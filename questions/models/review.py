@@ -93,8 +93,8 @@ class ReviewItem(models.Model):
     )
     claimed_until = models.DateTimeField(null=True, blank=True)
     settled_by = models.ForeignKey(Action, models.PROTECT, null=True, blank=True, related_name="items", db_index=False)
-    # Whether it was settled as a duplicate of one of its own candidates.
-    confirmed = models.BooleanField(default=False)
+    # Whether it was settled as a duplicate of one of its own candidates; null if they were not judged.
+    confirmed = models.BooleanField(null=True, blank=True)
 
     objects = ReviewItemQuerySet.as_manager()
 

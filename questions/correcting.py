@@ -1,0 +1,106 @@
+"""Changing earlier decisions: detaching a duplicate, moving a group, and correcting labels and categories."""
+
+from django.utils.translation import gettext as _
+
+from questions import decisions, originals, review
+from questions.changes import announce_change, forum_write
+from questions.decisions import Pair, Verdict
+from questions.errors import Refused, Stale
+from questions.models import Category, Decision, Question, User
+from questions.models.decisions import Action
+from questions.models.review import ReviewItem
+
+
+@forum_write()
+def detach(moderator: User, question: Question) -> Action:
+    """Reopen a duplicate. The pair is labelled as not a duplicate, so that it is not proposed again."""
+    decisions.require_moderator(moderator)
+    original = Question.objects.get(pk=question.pk).original
+    if original is None or original.pk != question.original_id:
+        raise Stale(_("This question is no longer a duplicate of that one."))
+    pair = Pair.of(question, original)
+    action = decisions.begin(moderator, Action.Kind.DETACH, pair, Verdict.NOT_DUPLICATE)
+    decisions.withdraw(action, Decision.objects.links().filter(question=question))
+    decisions.record(action, pair, Verdict.NOT_DUPLICATE)
+    decisions.conclude(action)
+    return action
+
+
+@forum_write()
+def move_group(moderator: User, original: Question, better: Question) -> Action:
+    """Make `better` the original of `original` and all its duplicates. It may be one of those duplicates."""
+    pair = Pair.of(original, better)
+    action = decisions.begin(moderator, Action.Kind.MOVE_GROUP, pair, Verdict.DUPLICATE)
+    if originals.reaches(originals.links_from([better.pk]), better.pk, original.pk):
+        decisions.withdraw(action, Decision.objects.links().filter(question=better))
+    action.size = original.duplicates.exclude(pk=better.pk).count() + 1
+    action.save(update_fields=["size"])
+    decisions.record(action, pair, Verdict.DUPLICATE)
+    decisions.conclude(action)
+    return action
+
+
+@forum_write()
+def correct_label(moderator: User, decision: Decision, verdict: str) -> Decision:
+    """Replace a label with another verdict on the same two texts, even if they have been edited since."""
+    pair = Pair(
+        decision.question_id, decision.question_revision_id, decision.candidate_id, decision.candidate_revision_id
+    )
+    action = decisions.begin(moderator, Action.Kind.CORRECT, pair, verdict)
+    if verdict in ("", decision.verdict):
+        raise Refused(_("Choose a different verdict."))
+    _withdraw_standing(action, decision)
+    if verdict == Verdict.DUPLICATE:
+        # This closes the question as it reads today, so it gets every check that a new decision does.
+        corrected = decisions.record(action, pair, verdict, _origin_after_correction(decision))
+    else:
+        corrected = Decision.objects.create(
+            **vars(pair), action=action, moderator=moderator, verdict=verdict, origin=_origin_after_correction(decision)
+        )
+    corrected.model_version, corrected.score = decision.model_version, decision.score
+    corrected.save(update_fields=["model_version", "score"])
+    if decision.action_id:
+        judged = ReviewItem.objects.filter(settled_by=decision.action_id, question=decision.question_id)
+        judged.update(confirmed=None)
+    decisions.conclude(action)
+    return corrected
+
+
+def _origin_after_correction(corrected: Decision) -> str:
+    """The pair was found as before, but an import's verdict is now a moderator's."""
+    return Decision.Origin.MANUAL if corrected.origin == Decision.Origin.IMPORT else corrected.origin
+
+
+@forum_write()
+def withdraw_label(moderator: User, decision: Decision) -> Action:
+    """Take back one decision: an imported one, say, or one of a bulk action."""
+    pair = Pair.of(decision.question, decision.candidate)
+    action = decisions.begin(moderator, Action.Kind.WITHDRAW, pair, decision.verdict)
+    _withdraw_standing(action, decision)
+    decisions.conclude(action)
+    return action
+
+
+def _withdraw_standing(action: Action, decision: Decision) -> None:
+    standing = Decision.objects.standing().filter(pk=decision.pk)
+    if not standing.exists():
+        raise Stale(_("This label has already been withdrawn or corrected."))
+    decisions.withdraw(action, standing)
+
+
+@forum_write()
+def correct_category(moderator: User, question: Question, category: Category | None) -> Action:
+    """A corrected category is one that the categorizer both learns from and is graded on."""
+    action = decisions.begin(moderator, Action.Kind.CATEGORY)
+    current = Question.objects.get(pk=question.pk)
+    action.question, action.category = current, category
+    action.former_category_id, action.former_category_origin = current.category_id, current.category_origin
+    action.save()
+    file_under(current.pk, action.category_id, Question.CategoryOrigin.CORRECTED if category else "")
+    return action
+
+
+def file_under(question_id: int, category_id: int | None, origin: str) -> None:
+    Question.objects.filter(pk=question_id).update(category=category_id, category_origin=origin)
+    announce_change([question_id])
+    review.category_changed([question_id])
