@@ -1,0 +1,164 @@
+"""Fine-tunes a sentence encoder on pairs of texts, and encodes with the result on a GPU."""
+
+import itertools
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from torch.nn import functional
+from transformers import get_linear_schedule_with_warmup
+
+from similarity.core.encoder import clipped
+from similarity.core.encoder_export import locate
+from similarity.core.exporting.source import BASE_NAME_FILE, base_name, load_model, prompt_of
+from training.learning.devices import gradient_scaler, mixed_precision, pick_device, with_smaller_batches
+from training.learning.progress import Progress, Report
+
+LEARNING_RATE = 5e-5
+_BATCH_SIZES = {"cpu": 32, "cuda": 128}
+_SHARPNESS = 20.0  # Cosines are multiplied by this before a softmax.
+_BATCHES_SORTED_TOGETHER = 32
+
+
+class Pair(NamedTuple):
+    left: str
+    right: str
+    same: bool
+
+
+def fine_tune(
+    source: str | Path,
+    positives: Sequence[tuple[str, str]],
+    negatives: Sequence[tuple[str, str]] = (),
+    *,
+    folder: Path,
+    device: str | torch.device,
+    seed: int,
+    epochs: int = 1,
+    learning_rate: float = LEARNING_RATE,
+    progress: Report | None = None,
+) -> Path:
+    """Trains the preset, model or folder `source`, and saves it in `folder`, ready for `exported_encoder`."""
+    if len(positives) < 2:
+        raise ValueError(f"Fine-tuning needs at least 2 matching pairs of texts, and has {len(positives)}.")
+    chosen = pick_device(device)
+    pairs = [Pair(left, right, True) for left, right in positives]
+    pairs += [Pair(left, right, False) for left, right in negatives]
+
+    def attempt(batch_size: int) -> Any:
+        torch.manual_seed(seed)
+        shuffler = random.Random(seed)
+        batches = [batch for _ in range(epochs) for batch in _batches(pairs, batch_size, shuffler)]
+        return _trained(load_model(source, chosen), batches, meanings(pairs), learning_rate, progress)
+
+    model = with_smaller_batches(attempt, _BATCH_SIZES[chosen.type], smallest=4)
+    model.save(str(folder), safe_serialization=True, create_model_card=False)
+    (Path(folder) / BASE_NAME_FILE).write_text(base_name(locate(source)[0]))
+    return Path(folder)
+
+
+def encode_on_device(
+    folder: str | Path,
+    texts: Sequence[str],
+    device: str | torch.device,
+    progress: Callable[[int, int], None] | None = None,
+) -> np.ndarray:
+    """What `Encoder.encode` gives for this model's export, but for rounding. On a CPU, `Encoder` is faster."""
+    chosen = pick_device(device)
+    model = load_model(folder, chosen)
+    vectors = np.empty((len(texts), model.get_embedding_dimension()), dtype=np.float32)
+
+    @torch.no_grad()
+    def attempt(batch_size: int) -> np.ndarray:
+        by_length = sorted(range(len(texts)), key=lambda row: -len(texts[row]))  # If memory is short, fail at once.
+        for start in range(0, len(texts), batch_size):
+            rows = by_length[start : start + batch_size]
+            vectors[rows] = _embed(model, [texts[row] for row in rows]).cpu().numpy()
+            if progress:
+                progress(start + len(rows), len(texts))
+        return vectors
+
+    return with_smaller_batches(attempt, 4 * _BATCH_SIZES[chosen.type])
+
+
+def meanings(pairs: Sequence[Pair]) -> dict[str, int]:
+    """Numbers the texts so that those joined by any chain of matching pairs share a number."""
+    texts = dict.fromkeys(itertools.chain.from_iterable((pair.left, pair.right) for pair in pairs))
+    rows = {text: row for row, text in enumerate(texts)}
+    links = np.array([(rows[pair.left], rows[pair.right]) for pair in pairs if pair.same]).T
+    _, numbers = connected_components(coo_array((np.ones(links.shape[1]), links), (len(rows),) * 2), directed=False)
+    return dict(zip(texts, numbers.tolist(), strict=True))
+
+
+def pair_loss(vectors: torch.Tensor, meaning: torch.Tensor, same: torch.Tensor) -> torch.Tensor:
+    """`vectors` and `meaning` hold the pairs' left texts, then their right texts; `same` holds their labels.
+
+    Each text of a matching pair must pick its partner from the whole batch, where texts of its own meaning are no
+    rivals. And every matching pair must score above every pair that is labelled as different.
+    """
+    size = len(same)
+    logits = _SHARPNESS * vectors @ vectors.T
+    rows = torch.arange(2 * size, device=vectors.device)
+    partners = (rows + size) % (2 * size)
+    no_rival = (meaning[:, None] == meaning) & (rows != partners[:, None])
+    picking = functional.cross_entropy(logits.masked_fill(no_rival, -torch.inf), partners, reduction="none")
+    picking = (picking * same.repeat(2)).sum() / (2 * same.sum()).clamp(min=1)
+
+    scores = logits.diagonal(size)
+    misordered = (scores[~same][:, None] - scores[same]).flatten()
+    return picking + torch.logsumexp(functional.pad(misordered, (1, 0)), dim=0)
+
+
+def _trained(
+    model: Any, batches: list[list[Pair]], meaning: dict[str, int], learning_rate: float, progress: Report | None
+) -> Any:
+    # A forum uses few of the vocabulary's words, and moving only those would part them from their synonyms.
+    model[0].model.get_input_embeddings().requires_grad_(False)
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
+    optimizer = torch.optim.AdamW(weights, lr=learning_rate, fused=True)
+    schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
+    scaler = gradient_scaler(model.device)
+
+    model.train()
+    for done, batch in enumerate(batches, 1):
+        left, right, same = zip(*batch, strict=True)
+        loss = pair_loss(
+            torch.cat([_embed(model, left), _embed(model, right)]),
+            torch.tensor([meaning[text] for text in left + right], device=model.device),
+            torch.tensor(same, device=model.device),
+        )
+        scaler.scale(loss).backward()
+        scaler.unscale_(optimizer)
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        scaler.step(optimizer)
+        scaler.update()
+        schedule.step()
+        optimizer.zero_grad()
+        if progress:
+            progress(Progress("fine_tune", done, len(batches), loss.item()))
+    return model.eval()
+
+
+def _embed(model: Any, texts: Sequence[str]) -> torch.Tensor:
+    features = model.preprocess([clipped(text) for text in texts], prompt=prompt_of(model))
+    features = {name: value.to(model.device) if torch.is_tensor(value) else value for name, value in features.items()}
+    with mixed_precision(model.device):
+        vectors = model(features)["sentence_embedding"]
+    return functional.normalize(vectors.float(), dim=-1)
+
+
+def _batches(pairs: Sequence[Pair], size: int, shuffler: random.Random) -> list[list[Pair]]:
+    """Random, yet of texts of like length, so that little is padding."""
+    shuffled = shuffler.sample(pairs, len(pairs))
+    batches = []
+    for start in range(0, len(shuffled), size * _BATCHES_SORTED_TOGETHER):
+        pool = shuffled[start : start + size * _BATCHES_SORTED_TOGETHER]
+        pool.sort(key=lambda pair: max(len(pair.left), len(pair.right)))
+        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+    shuffler.shuffle(batches)
+    return batches
