@@ -7,9 +7,7 @@ import tempfile
 import zoneinfo
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 
 
@@ -67,14 +65,12 @@ def folder(name: str, default: str) -> Path:
     return path
 
 
-def database(name: str, default_file: Path) -> dict[str, Any]:
+def service_url(name: str, *schemes: str) -> str:
     url = text(name)
-    if not url:
-        return {"ENGINE": "django.db.backends.sqlite3", "NAME": str(default_file)}
-    if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+    if url and url.partition("://")[0] not in schemes:
         # The value is not repeated, since it may hold a password.
-        raise ImproperlyConfigured(f"{name} should look like postgres://user:password@host:5432/name.")
-    return environ.Env.db_url_config(url)
+        raise ImproperlyConfigured(f"{name} should start with {' or '.join(f'{scheme}://' for scheme in schemes)}")
+    return url
 
 
 def stored_secret(path: Path) -> str:

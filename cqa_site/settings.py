@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "drf_spectacular",
 ]
 MIDDLEWARE = [
+    "cqa_site.health.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "questions.integrations.cors.allow_listed_origins",
@@ -90,7 +91,12 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {"default": env.database("DATABASE_URL", CQA_DATA_DIR / "forum.sqlite3")}
+_DATABASE_URL = env.service_url("DATABASE_URL", "postgres", "postgresql", "sqlite")
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": environ.Env.db_url_config(_DATABASE_URL)
+    if _DATABASE_URL
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(CQA_DATA_DIR / "forum.sqlite3")}
+}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
@@ -149,11 +155,17 @@ LOGIN_REDIRECT_URL = "/"
 ACCOUNT_ADAPTER = "questions.accounts.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "optional" if env.text("EMAIL_URL") else "none"
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{CQA_SITE_NAME}] "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_RATE_LIMITS = {"signup": "10/10m/ip", "draft": "60/m/ip"}
 ALLAUTH_TRUSTED_PROXY_COUNT = CQA_PROXY_COUNT
 
-CQA_EMAIL_CONFIGURED = bool(env.text("EMAIL_URL"))
-globals().update(environ.Env.email_url_config(env.text("EMAIL_URL", "dummymail://")))
+_EMAIL_URL = env.service_url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "consolemail", "filemail")
+CQA_EMAIL_CONFIGURED = bool(_EMAIL_URL)
+ACCOUNT_EMAIL_VERIFICATION = "optional" if CQA_EMAIL_CONFIGURED else "none"
+globals().update(environ.Env.email_url_config(_EMAIL_URL or "dummymail://"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.text("CQA_FROM_EMAIL", "forum@localhost")
 
@@ -182,7 +194,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],
 }
 
-REDIS_URL = env.text("REDIS_URL")
+REDIS_URL = env.service_url("REDIS_URL", "redis", "rediss", "redis+socket")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
@@ -214,6 +226,7 @@ CELERY_BEAT_SCHEDULE = {
         "questions.desk.tasks.send_notice_emails": 60,
         "questions.integrations.tasks.deliver_webhooks": 15,
         "training.tasks.supervise_runs": 10,
+        "cqa_site.tasks.clear_expired_sessions": 3600,
     }.items()
 }
 CELERY_IMPORTS = sorted({task.rpartition(".")[0] for task in CELERY_BEAT_SCHEDULE})

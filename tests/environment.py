@@ -16,6 +16,7 @@ os.environ.update(
     DJANGO_SETTINGS_MODULE="cqa_site.settings",
     CQA_DATA_DIR=DATA_DIR,
     CQA_ENCODER="fast",
+    CQA_POST_RATE="100000/min",
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     REDIS_URL="",
     AWS_EC2_METADATA_DISABLED="true",
