@@ -1,14 +1,14 @@
 import logging
 from typing import Any
 
-from celery import Task
+from celery import Signature, Task
 from django.db import transaction
 from kombu.exceptions import OperationalError
 
 logger = logging.getLogger(__name__)
 
 
-def wake(task: Task, *args: Any) -> None:
+def wake(task: Task | Signature, *args: Any) -> None:
     """Send a task after the commit. With the broker down, the scheduler finds the work in the database later."""
 
     def send() -> None:

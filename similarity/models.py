@@ -25,6 +25,10 @@ class ModelVersion(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def bundle(self) -> str:
+        return f"versions/{self.name}"
+
 
 class Deployment(models.Model):
     """One row: which version is live, and how much of its output goes to review."""
@@ -32,7 +36,7 @@ class Deployment(models.Model):
     live = models.ForeignKey(ModelVersion, models.PROTECT, related_name="+")
     previous = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+")
     automatic_activation_paused = models.BooleanField(default=False)
-    review_precision = models.FloatField(default=0.4)
+    review_precision = models.FloatField(default=0.3)
 
 
 class ServingProcess(models.Model):
@@ -40,6 +44,7 @@ class ServingProcess(models.Model):
 
     name = models.CharField(max_length=300, unique=True)
     version = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="processes")
+    snapshot = models.CharField(max_length=100, blank=True)
     error = models.TextField(blank=True)
     seen = models.DateTimeField(default=timezone.now)
 

@@ -1,3 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from similarity.api import pairs
+from similarity.api.suggestions import SuggestionsView
+
+urlpatterns = [path("suggestions/", SuggestionsView.as_view(), name="api-suggestions"), *pairs.urlpatterns]

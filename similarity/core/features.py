@@ -82,10 +82,7 @@ def pair_features(
 ) -> Features:
     """Every feature of `PAIR_GROUPS`. The starter has no lexicon and gets those that need none."""
     count = len(questions)
-    features = {
-        "closeness": closeness(questions["vector"] @ draft["vector"], unrelated),
-        "title_closeness": closeness(questions["title_vector"] @ draft["title_vector"], unrelated),
-        "cross_closeness": closeness(questions["vector"] @ draft["title_vector"], unrelated),
+    features = encoder_features(draft, questions, unrelated) | {
         "has_body": np.full(count, draft["length"] > draft["title_length"]),
         "title_length": np.full(count, np.log1p(float(draft["title_length"]))),
     }
@@ -95,6 +92,15 @@ def pair_features(
         features |= _alignment_features(draft, questions, lexicon)
         features["category_similarity"] = lexicon.category_similarity(int(draft["category"]), questions["category"])
     return features
+
+
+def encoder_features(drafts: np.void | np.ndarray, questions: np.ndarray, unrelated: float = 0.0) -> Features:
+    """For one draft, or for one draft per question."""
+    return {
+        "closeness": closeness(np.vecdot(questions["vector"], drafts["vector"]), unrelated),
+        "title_closeness": closeness(np.vecdot(questions["title_vector"], drafts["title_vector"]), unrelated),
+        "cross_closeness": closeness(np.vecdot(questions["vector"], drafts["title_vector"]), unrelated),
+    }
 
 
 def _weights(share: np.ndarray, kinds: np.ndarray) -> np.ndarray:

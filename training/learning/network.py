@@ -37,22 +37,33 @@ class Reader(nn.Module):
         return states.masked_fill(~mask.unsqueeze(2), -1.0).amax(dim=1)
 
 
+class Standardise(nn.Module):
+    """Scales features as in the `examples`. Missing evidence takes the mean, so that its absence says nothing."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, examples: np.ndarray) -> None:
+        super().__init__()
+        known = np.ma.masked_invalid(examples.astype(np.float64))
+        self.register_buffer("mean", torch.tensor(known.mean(axis=0).filled(0), dtype=torch.float32))
+        spread = known.std(axis=0).filled(0)
+        # Evidence that never varied in training is ignored, and rare evidence is not blown up.
+        self.register_buffer("scale", torch.tensor((spread > 1e-6) / np.maximum(spread, 0.05), dtype=torch.float32))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return torch.where(features.isnan(), 0.0, (features - self.mean) * self.scale)
+
+
 class Scorer(nn.Module):
     """A linear score of the features, plus an MLP's correction that starts from zero.
 
     `states` are the BLSTM's and `vectors` the sentence encoder's; a size of 0 leaves either out.
     """
 
-    mean: Tensor
-    scale: Tensor
-
     def __init__(self, examples: np.ndarray, state_size: int, vector_size: int, hidden: int, dropout: float) -> None:
         super().__init__()
-        known = np.ma.masked_invalid(examples)
-        self.register_buffer("mean", torch.tensor(known.mean(axis=0).filled(0), dtype=torch.float32))
-        spread = known.std(axis=0).filled(0)
-        # Evidence that never varied in training is ignored, and rare evidence is not blown up.
-        self.register_buffer("scale", torch.tensor((spread > 1e-6) / np.maximum(spread, 0.05), dtype=torch.float32))
+        self.standardise = Standardise(examples)
         self.state_size, self.vector_size = state_size, vector_size
         self.linear = nn.Linear(examples.shape[1], 1)
         self.dropout = nn.Dropout(dropout)
@@ -66,10 +77,6 @@ class Scorer(nn.Module):
         self.correction = nn.Linear(hidden, 1)
         for parameter in (*self.linear.parameters(), *self.correction.parameters()):
             nn.init.zeros_(parameter)
-
-    def standardise(self, features: Tensor) -> Tensor:
-        """Missing evidence takes the mean, so that its absence says nothing."""
-        return torch.where(features.isnan(), 0.0, (features - self.mean) * self.scale)
 
     def forward(
         self, features: Tensor, draft_states: Tensor, states: Tensor, draft_vectors: Tensor, vectors: Tensor

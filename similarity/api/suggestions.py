@@ -1,0 +1,63 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from questions.api.errors import Unavailable
+from questions.api.permissions import MayRead
+from questions.api.throttles import SuggestThrottle
+from questions.models.posts import MAX_BODY_LENGTH, MAX_TITLE_LENGTH
+from similarity.serving import ModelUnavailable
+from similarity.suggestions import suggest
+
+
+class DraftSerializer(serializers.Serializer):
+    title = serializers.CharField(max_length=MAX_TITLE_LENGTH, allow_blank=True)
+    body = serializers.CharField(
+        max_length=MAX_BODY_LENGTH, allow_blank=True, allow_null=True, default="", help_text="Markdown; may hold HTML."
+    )
+    limit = serializers.IntegerField(min_value=1, max_value=50, default=5)
+
+
+class SuggestionSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    source = serializers.CharField()  # type: ignore[assignment]
+    source_id = serializers.CharField(allow_null=True)
+    source_url = serializers.CharField()
+    title = serializers.CharField()
+    url = serializers.CharField()
+    score = serializers.FloatField(help_text="A probability from a hybrid version; only an order from the starter.")
+    excerpt = serializers.CharField()
+    answer_count = serializers.IntegerField()
+    answered = serializers.BooleanField()
+    closed = serializers.BooleanField()
+    close_reason = serializers.CharField()
+
+
+class ProposedCategorySerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+class SuggestionsSerializer(serializers.Serializer):
+    model_version = serializers.CharField()
+    results = SuggestionSerializer(many=True)
+    category = ProposedCategorySerializer(allow_null=True)
+
+
+class SuggestionsView(APIView):
+    permission_classes = [MayRead]
+    throttle_classes = [SuggestThrottle]
+
+    @extend_schema(summary="Suggest questions like a draft", request=DraftSerializer, responses=SuggestionsSerializer)
+    def post(self, request: Request) -> Response:
+        serializer = DraftSerializer(data=request.data)
+        serializer.is_valid(raise_exception=True)
+        draft = serializer.validated_data
+        try:
+            found = suggest(request.user, draft["title"], draft["body"] or "", draft["limit"])
+        except ModelUnavailable as error:
+            raise Unavailable from error
+        category = found.category and {"id": found.category.pk, "name": found.category.name}
+        return Response({"model_version": found.model_version, "results": found.results, "category": category})

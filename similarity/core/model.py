@@ -1,0 +1,119 @@
+"""A loaded model version: everything that turns text into ranked candidates."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from similarity.core.archive import Archive
+from similarity.core.bundle import CorruptBundle
+from similarity.core.categorizer import Categorizer
+from similarity.core.encoder import Encoder
+from similarity.core.evidence import Evidence, gather
+from similarity.core.lexicon import Lexicon
+from similarity.core.profiles import Text, make_profiles, profile_type
+from similarity.core.scoring import HybridScorer, StarterScorer, relatedness
+
+FORMAT = 1
+MANIFEST_FILE, CATEGORIZER_FILE = "manifest.json", "categorizer.npz"
+
+# No two are on one subject, so their mean cosine is what an encoder gives to unrelated questions.
+_UNRELATED_QUESTIONS = (
+    "How often should I water a fig tree?",
+    "Compiler warns about an unused variable",
+    "Who pays the fees when a house sale falls through?",
+    "Tuning a cello without a reference pitch",
+    "Why do comets have two tails?",
+    "Is offside possible from a throw-in?",
+    "My dog limps after long walks",
+    "Past tense of irregular Spanish verbs",
+    "Brake pedal sinks slowly to the floor",
+    "What ended the Bronze Age?",
+    "Proof that there are infinitely many primes",
+    "Best way to remove wallpaper glue",
+)
+
+
+def unrelated_cosine(encoder: Encoder) -> float:
+    vectors = encoder.encode(_UNRELATED_QUESTIONS)
+    return float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
+
+
+Encode = Callable[[list[str]], np.ndarray]
+
+
+def encode_texts(encoder: Encoder, texts: Sequence[Text], encode: Encode | None = None) -> np.ndarray:
+    """[texts, 2, dimension]: each text's title vector and its whole-text vector. `encode` stands in on a GPU."""
+    distinct = {part: None for text in texts for part in (text.title, text.whole)}
+    vectors = dict(zip(distinct, (encode or encoder.encode)(list(distinct)), strict=True))
+    pairs = [(vectors[text.title], vectors[text.whole]) for text in texts]
+    return np.array(pairs, np.float32).reshape(len(texts), 2, encoder.dimension)
+
+
+@dataclass
+class Ranking:
+    evidence: Evidence
+    ids: np.ndarray
+    scores: np.ndarray
+    relatedness: np.ndarray
+
+    def best_first(self, floor: float = -np.inf) -> list[int]:
+        """The places of the candidates that are related enough to show."""
+        order = np.argsort(-self.scores, kind="stable")
+        if self.relatedness.max() < floor:
+            return []
+        # Once the draft is on the forum's subject, a likely original need not share its wording.
+        return order[self.relatedness[order] >= 0.75 * floor].tolist()
+
+
+@dataclass
+class Model:
+    encoder: Encoder
+    unrelated: float
+    scorer: StarterScorer | HybridScorer
+    lexicon: Lexicon | None = None
+    categorizer: Categorizer | None = None
+
+    @classmethod
+    def starter(cls, encoder: Encoder) -> "Model":
+        return cls(encoder, unrelated_cosine(encoder), StarterScorer())
+
+    @classmethod
+    def load(cls, folder: Path, encoder: Encoder) -> "Model":
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST_FILE).read_text())
+        if manifest["format"] != FORMAT:
+            raise CorruptBundle(f"it has format {manifest['format']}, and this release reads format {FORMAT}")
+        model = cls(encoder, manifest["thresholds"]["unrelated_cosine"], StarterScorer())
+        if (folder / CATEGORIZER_FILE).exists():
+            model.categorizer = Categorizer.load(folder / CATEGORIZER_FILE)
+        if "network" in manifest:
+            model.lexicon = Lexicon.load(folder)
+            model.scorer = HybridScorer(folder, model.lexicon, manifest["network"])
+        return model
+
+    @property
+    def profile_type(self) -> np.dtype:
+        return profile_type(self.encoder.dimension, self.scorer.state_size)
+
+    def profiles(self, texts: Sequence[Text], vectors: np.ndarray) -> np.ndarray:
+        """`texts` are clean, and `vectors` are what `encode_texts` gives for them."""
+        profiles = make_profiles(texts, vectors[:, 0], vectors[:, 1], self.lexicon, self.scorer.state_size)
+        self.scorer.read(profiles)
+        return profiles
+
+    def draft(self, text: Text, vectors: np.ndarray) -> np.void:
+        if self.categorizer is not None:
+            text = replace(text, category=int(self.categorizer.predict(vectors[1])))
+        return self.profiles([text], vectors[None])[0]
+
+    def rank(
+        self, archive: Archive, draft: np.void, *, before: int | None = None, own_row: int | None = None
+    ) -> Ranking | None:
+        evidence = gather(archive, draft, self.lexicon, self.unrelated, before=before, own_row=own_row)
+        if evidence is None:
+            return None
+        scores = self.scorer.scores(draft, evidence)
+        return Ranking(evidence, archive.ids[evidence.rows], scores, relatedness(evidence.features))

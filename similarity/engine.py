@@ -1,0 +1,92 @@
+"""One model version with its index, kept level with the database."""
+
+import threading
+
+import numpy as np
+from django.db.models import Exists, OuterRef
+
+from questions.changes import latest_change
+from questions.models import PendingWork, Question
+from similarity import store
+from similarity.core.index import Index
+from similarity.core.model import Model, Ranking, encode_texts
+from similarity.core.profiles import Text
+from similarity.loading import load_model
+from similarity.models import ModelVersion
+from similarity.reading import batches, read_entries, vectors_for
+
+_SECONDS_TO_WAIT_FOR_CATCH_UP = 1
+
+
+class Engine:
+    """A request takes one engine and keeps it, so its encoder, vectors, network and thresholds always agree."""
+
+    def __init__(self, version: ModelVersion, model: Model | None = None) -> None:
+        self.version = version
+        self.model = model or load_model(version)
+        self.index = Index.load(store.fetch(version.snapshot))
+        self._change = version.snapshot_change
+        self._catching_up = threading.Lock()
+        self._archive_lock = threading.Lock()
+        self.catch_up()
+        self.rank(self.read_draft("How do I warm up the model?"))
+
+    @property
+    def floor(self) -> float:
+        return self.index.levels.floor
+
+    def catch_up(self, *, in_a_hurry: bool = False) -> None:
+        """Apply the changes since the last call. A request does not wait long for another thread that is at it."""
+        change = latest_change()
+        if change <= self._change:
+            return
+        if not self._catching_up.acquire(timeout=_SECONDS_TO_WAIT_FOR_CATCH_UP if in_a_hurry else -1):
+            return
+        try:
+            if change > self._change:
+                self._apply_changes()
+                self._change = change
+        finally:
+            self._catching_up.release()
+
+    def read_draft(self, title: str, body: str = "", *, mend: bool = True) -> np.void:
+        text = self.index.cleaner.clean(Text(self.index.speller.mend(title.strip()) if mend else title, body))
+        return self.model.draft(text, encode_texts(self.model.encoder, [text])[0])
+
+    def rank(self, draft: np.void) -> Ranking | None:
+        with self._archive_lock:
+            return self.model.rank(self.index.archive, draft)
+
+    def rank_stored(self, question_id: int, *, older_only: bool) -> Ranking | None:
+        """Rank for a question of the forum, leaving out the question itself and its duplicates."""
+        with self._archive_lock:
+            archive = self.index.archive
+            row = archive.row(question_id)
+            if row is None or not archive.active[row]:
+                return None
+            draft = archive.profiles[[row]][0]
+            if self.model.categorizer is not None:
+                draft["category"] = self.model.categorizer.predict(draft["vector"])
+            return self.model.rank(archive, draft, before=row if older_only else None, own_row=row)
+
+    def _apply_changes(self) -> None:
+        # Imports are encoded once, by whoever indexes them, and arrive as a later change or a new snapshot.
+        importing = PendingWork.objects.filter(question=OuterRef("pk"), scan=False)
+        changed = Question.objects.filter(~Exists(importing), change_number__gt=self._change)
+        ids = [pk for _, pk in sorted(changed.values_list("created", "pk"))]
+        archive, originals = self.index.archive, {}
+        for batch in batches(ids):
+            entries = read_entries(batch, self.index.cleaner, with_answers=self.model.lexicon is not None)
+            vectors = vectors_for(entries, self.model.encoder, keep=False)
+            profiles = self.model.profiles([entry.text for entry in entries], vectors)
+            originals |= {entry.id: entry.original_id for entry in entries}
+            for entry in entries:
+                if archive.row(entry.id) is None:
+                    self.index.speller.learn(entry.text.title)
+            with self._archive_lock:
+                archive.put([entry.id for entry in entries], profiles)
+                for question_id in set(batch) - originals.keys():
+                    archive.remove(question_id)
+        with self._archive_lock:
+            for question_id, original_id in originals.items():
+                archive.set_original(question_id, original_id)

@@ -1,0 +1,95 @@
+"""Brings imported questions into the live index, and renews its snapshot as the forum changes."""
+
+import os
+import time
+from contextlib import suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+from filelock import FileLock, Timeout
+
+from questions.changes import announce_change, forum_write, latest_change
+from questions.models import PendingWork, Question
+from similarity import store
+from similarity.loading import load_model
+from similarity.models import ModelVersion, ServingProcess
+from similarity.reading import learn_cleaner, read_entries, vectors_for
+from similarity.snapshots import Counting, publish_snapshot
+from similarity.versions import ensure_live_version, live_version
+
+# Up to this many imported questions join the running indexes one by one; more get a new snapshot.
+SMALL_IMPORT = 500
+# A snapshot is renewed when a tenth of the forum has changed, within these bounds.
+_FEWEST_CHANGES, _MOST_CHANGES = 10, 2000
+_SECONDS_TO_SWITCH = 30
+
+
+def catch_up(progress: Counting | None = None) -> None:
+    """Returns when every question can be suggested."""
+    with _one_builder():
+        version = live_version() or ensure_live_version(progress)
+        if _waiting_imports().count() > SMALL_IMPORT or is_stale(version):
+            version = _renew_snapshot(progress)
+        else:
+            admit_small_import(version)
+    _wait_for_web_processes(version)
+
+
+def renew_if_stale() -> None:
+    with suppress(Timeout), _one_builder(timeout=0):
+        if (version := live_version()) and is_stale(version):
+            _renew_snapshot()
+
+
+def is_stale(version: ModelVersion) -> bool:
+    if _waiting_imports()[: SMALL_IMPORT + 1].count() > SMALL_IMPORT:
+        return True
+    enough = min(max(Question.objects.all()[: 10 * _MOST_CHANGES].count() // 10, _FEWEST_CHANGES), _MOST_CHANGES)
+    return Question.objects.filter(change_number__gt=version.snapshot_change)[:enough].count() == enough
+
+
+def admit_small_import(version: ModelVersion) -> None:
+    change = latest_change()
+    ids = list(_waiting_imports().values_list("question", flat=True)[: SMALL_IMPORT + 1])
+    if 0 < len(ids) <= SMALL_IMPORT:
+        vectors_for(read_entries(ids, learn_cleaner(), with_answers=False), load_model(version).encoder)
+        with forum_write():
+            _waiting_imports().filter(question__in=ids, change_number__lte=change).delete()
+            announce_change(ids)
+
+
+def _waiting_imports() -> QuerySet[PendingWork]:
+    return PendingWork.objects.filter(scan=False)
+
+
+def _one_builder(timeout: float = -1) -> FileLock:
+    # Only saves work: builders on different machines may overlap without harm.
+    return FileLock(settings.CQA_DATA_DIR / "index.lock", timeout=timeout)
+
+
+def _renew_snapshot(progress: Counting | None = None) -> ModelVersion:
+    while True:
+        version = live_version()
+        assert version is not None
+        if _waiting_imports().filter(change_number__gt=version.snapshot_change).exists() or _has_changed(version):
+            name, change = publish_snapshot(load_model(version, os.cpu_count() or 1), progress)
+            unchanged = ModelVersion.objects.filter(pk=version.pk, snapshot=version.snapshot)
+            store.delete(version.snapshot if unchanged.update(snapshot=name, snapshot_change=change) else name)
+        with forum_write():
+            # A version that went live during the build lacks the import, and needs a snapshot of its own.
+            if (live := live_version()) and live == version:
+                _waiting_imports().filter(change_number__lte=live.snapshot_change).delete()
+                return live
+
+
+def _has_changed(version: ModelVersion) -> bool:
+    return Question.objects.filter(change_number__gt=version.snapshot_change).exists()
+
+
+def _wait_for_web_processes(version: ModelVersion) -> None:
+    running = ServingProcess.objects.filter(seen__gt=timezone.now() - timedelta(seconds=5), version=version, error="")
+    deadline = time.monotonic() + _SECONDS_TO_SWITCH
+    while running.exclude(snapshot=version.snapshot).exists() and time.monotonic() < deadline:
+        time.sleep(0.1)

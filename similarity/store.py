@@ -1,0 +1,111 @@
+"""The model store, and this machine's verified copies of its folders.
+
+Processes map only the copies, so a store that fails or is damaged cannot take down what is serving.
+"""
+
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import storages
+from filelock import FileLock
+
+from questions.errors import Refused
+from similarity.core.bundle import CHECKSUMS_FILE, CorruptBundle, listed_files, seal, verify
+
+
+class StoreError(Refused):
+    pass
+
+
+@contextmanager
+def _reporting(action: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each storage back end has exceptions of its own.
+        raise StoreError(f"Could not {action} {name} in the model store: {error}") from error
+
+
+def holds(name: str) -> bool:
+    try:
+        check(name)
+    except StoreError:
+        return False
+    return True
+
+
+def put(name: str, folder: Path) -> None:
+    with _reporting("write", name):
+        seal(folder)
+        # The checksums go last: a folder without them was never finished.
+        for file_name in [*listed_files(folder), CHECKSUMS_FILE]:
+            with (folder / file_name).open("rb") as file:
+                storages["models"].save(f"{name}/{file_name}", File(file))
+
+
+def check(name: str) -> None:
+    """Raises unless the store itself, rather than a local copy, has the folder whole."""
+    with _reporting("read", name), _local_copy(name) as folder:
+        _download(name, folder)
+
+
+def fetch(name: str) -> Path:
+    with _reporting("read", name), _local_copy(name) as folder:
+        try:
+            verify(folder)
+        except (CorruptBundle, OSError):
+            _download(name, folder)
+        return folder
+
+
+def delete(name: str) -> None:
+    storage = storages["models"]
+    with _reporting("delete", name), suppress(FileNotFoundError):
+        for file_name in storage.listdir(name)[1]:
+            storage.delete(f"{name}/{file_name}")
+        storage.delete(name)
+
+
+def drop_copies_except(names: Collection[str]) -> None:
+    for folder in _copies().glob("*/*"):
+        if folder.is_dir() and not folder.suffix and f"{folder.parent.name}/{folder.name}" not in names:
+            with _local_copy(f"{folder.parent.name}/{folder.name}"):
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _copies() -> Path:
+    return settings.CQA_DATA_DIR / "model-copies"
+
+
+@contextmanager
+def _local_copy(name: str) -> Iterator[Path]:
+    folder = _copies() / name
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.parent / "lock"):
+        yield folder
+
+
+def _download(name: str, folder: Path) -> None:
+    partial = folder.with_suffix(".partial")
+    partial.mkdir(exist_ok=True)
+
+    def copy(file_name: str) -> None:
+        with storages["models"].open(f"{name}/{file_name}") as stored, (partial / file_name).open("wb") as local:
+            shutil.copyfileobj(stored, local, 1 << 20)
+
+    try:
+        copy(CHECKSUMS_FILE)
+        for file_name in listed_files(partial):
+            copy(file_name)
+        verify(partial)
+        # A good copy stays, since other processes share its pages and may be about to open its files.
+        with suppress(CorruptBundle, OSError):
+            verify(folder)
+            return
+        shutil.rmtree(folder, ignore_errors=True)
+        partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)

@@ -1,0 +1,109 @@
+"""Suggestions for a draft, and the other look-ups that pages and the API make in the live model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.db.models.functions import Left
+from django.urls import reverse
+
+from questions import markup
+from questions.models import Category, Question
+from questions.visibility import Viewer, visible_questions
+from similarity.core.archive import Archive
+from similarity.core.cleaning import READ_CHARACTERS
+from similarity.core.evidence import gather
+from similarity.core.features import GROUPS
+from similarity.core.model import Ranking
+from similarity.reasons import reasons
+from similarity.serving import current_engine
+
+Result = dict[str, Any]
+
+_EXCERPT_LENGTH = 180
+_COLUMNS = ("id", "source", "source_id", "source_url", "answer_count", "close_reason", "state", "revision__title")
+# In case the index has not yet heard that a question was hidden.
+_SPARE = 2
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    model_version: str
+    results: list[Result]
+    category: Category | None = None
+
+
+@dataclass(frozen=True)
+class PairScore:
+    model_version: str
+    score: float
+    calibrated: bool
+    reasons: list[str]
+
+
+def suggest(viewer: Viewer, title: str, body: str = "", limit: int = 5) -> Suggestions:
+    engine = current_engine()
+    draft = engine.read_draft(title, _plain(body))
+    if not draft["length"]:
+        return Suggestions(engine.version.name, [])
+    categorizer = engine.model.categorizer
+    proposal = categorizer.propose(draft["vector"]) if categorizer else None
+    return Suggestions(
+        engine.version.name,
+        _results(viewer, engine.rank(draft), engine.floor, limit),
+        Category.objects.filter(pk=proposal).first() if proposal else None,
+    )
+
+
+def by_meaning(viewer: Viewer, text: str, limit: int) -> list[Result]:
+    return suggest(viewer, text, limit=limit).results
+
+
+def related(viewer: Viewer, question: Question, limit: int = 5) -> list[Result]:
+    engine = current_engine()
+    return _results(viewer, engine.rank_stored(question.pk, older_only=False), engine.floor, limit)
+
+
+def score_pair(title: str, body: str, other_title: str, other_body: str) -> PairScore:
+    """Probabilities are calibrated among a forum's rival candidates, so a lone pair's score only orders pairs."""
+    engine = current_engine()
+    model = engine.model
+    draft = engine.read_draft(title, _plain(body), mend=False)
+    other = engine.read_draft(other_title, _plain(other_body), mend=False)
+    alone = Archive(model.profile_type, engine.index.archive.centre)
+    alone.put([0], np.array([other]))
+    alone.rarity = engine.index.archive.rarity
+    evidence = gather(alone, draft, model.lexicon, model.unrelated)
+    assert evidence is not None
+    evidence.features |= dict.fromkeys((*GROUPS["time"], *GROUPS["rivals"]), np.array([np.nan]))
+    score = float(model.scorer.scores(draft, evidence)[0])
+    return PairScore(engine.version.name, score, False, reasons(model.scorer.support(evidence), 0))
+
+
+def _plain(markdown: str) -> str:
+    return markup.render(markdown[:READ_CHARACTERS])["text"] if markdown else ""
+
+
+def _results(viewer: Viewer, ranking: Ranking | None, floor: float, limit: int) -> list[Result]:
+    if ranking is None:
+        return []
+    places = ranking.best_first(floor)[: limit + _SPARE]
+    scores = dict(zip(ranking.ids[places].tolist(), ranking.scores[places].tolist(), strict=True))
+    if not scores:
+        return []
+    shown = visible_questions(viewer).filter(pk__in=list(scores))
+    rows = {row["id"]: row for row in shown.values(*_COLUMNS, opening=Left("revision__text", 2 * _EXCERPT_LENGTH))}
+    return [_result(rows[pk], score) for pk, score in scores.items() if pk in rows][:limit]
+
+
+def _result(row: dict[str, Any], score: float) -> Result:
+    opening = " ".join(row.pop("opening").split())
+    title, state = row.pop("revision__title"), row.pop("state")
+    return row | {
+        "title": title,
+        "url": reverse("question", args=[row["id"]]),
+        "score": round(score, 6),
+        "excerpt": opening if len(opening) <= _EXCERPT_LENGTH else opening[:_EXCERPT_LENGTH].rsplit(" ", 1)[0] + "…",
+        "answered": row["answer_count"] > 0,
+        "closed": state == Question.State.CLOSED,
+    }

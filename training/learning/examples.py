@@ -1,0 +1,89 @@
+"""Turns replayed cases into training examples, in the forms that people really type."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from similarity.core.evidence import CANDIDATES, gather
+from similarity.core.features import stack
+from similarity.core.model import Model, encode_texts
+from similarity.core.profiles import Text
+from similarity.core.scoring import contrast_logits
+from training.learning.history import Case, History, Part
+from training.learning.progress import Progress, Report
+from training.learning.replay import replay
+
+# Many unmarked questions are duplicates that nobody closed.
+UNMARKED_WEIGHT = 0.5
+_HALF_TITLE_SHARE = 0.3
+_ABSENT = -1e4
+
+
+@dataclass
+class Examples:
+    """Each has a draft and up to `CANDIDATES` candidates: what retrieval found, so the negatives are hard ones."""
+
+    drafts: np.ndarray  # Profiles.
+    rows: np.ndarray  # The candidates' rows in the history.
+    features: np.ndarray
+    offsets: np.ndarray  # Fixed logits: the contrasts, and a huge negative one where there is no candidate.
+    right: np.ndarray  # All False means "none of these".
+    weights: np.ndarray
+    tuning: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.drafts)
+
+    def take(self, chosen: np.ndarray) -> "Examples":
+        return Examples(**{name: values[chosen] for name, values in vars(self).items()})
+
+    @property
+    def present(self) -> np.ndarray:
+        return self.offsets > _ABSENT
+
+
+def make_examples(
+    history: History,
+    cases: Sequence[Case],
+    model: Model,
+    profiles: np.ndarray,
+    predicted_categories: np.ndarray,
+    names: Sequence[str],
+    report: Report,
+) -> Examples:
+    cases = [case for case in cases if case.part != Part.GATE]
+    made = []
+    for done, (case, archive) in enumerate(replay(history, model, profiles, cases), 1):
+        for draft in _drafts(history.questions[case.row].text, profiles[case.row], model, case.row):
+            draft["category"] = predicted_categories[case.row]
+            evidence = gather(archive, draft, model.lexicon, model.unrelated)
+            if evidence is None:
+                continue
+            missing = CANDIDATES - len(evidence.rows)
+            made.append(
+                (
+                    draft,
+                    np.pad(evidence.rows, (0, missing)),
+                    np.pad(stack(evidence.features, names), ((0, missing), (0, 0)), constant_values=np.nan),
+                    np.pad(contrast_logits(evidence.features), (0, missing), constant_values=_ABSENT),
+                    np.pad(history.is_right(case, evidence.rows), (0, missing)),
+                    np.float32(1 if case.origin else UNMARKED_WEIGHT),
+                    case.part == Part.TUNE,
+                )
+            )
+        if done % 100 == 0:
+            report(Progress("replay", done, len(cases)))
+    return Examples(*(np.array(column) for column in zip(*made, strict=True)))
+
+
+def _drafts(text: Text, profile: np.void, model: Model, seed: int) -> Iterator[np.void]:
+    """The whole question, its title alone, and now and then a half-finished title."""
+    yield np.array([profile])[0]
+    if text.body:
+        yield model.profiles([Text(text.title)], np.tile(profile["title_vector"], (1, 2, 1)))[0]
+    chance, title = random.Random(seed), text.title.split()
+    if len(title) >= 5 and chance.random() < _HALF_TITLE_SHARE:
+        half = Text(" ".join(title[: round(len(title) * chance.uniform(0.5, 0.8))]))
+        yield model.profiles([half], encode_texts(model.encoder, [half]))[0]

@@ -1,0 +1,194 @@
+"""Fits the hybrid network in two steps: a linear score that starts as the starter's, then the MLP's correction."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from similarity.core.features import GROUPS
+from similarity.core.scoring import STARTER_WEIGHTS
+from training.learning.devices import gradient_scaler, mixed_precision, with_smaller_batches
+from training.learning.examples import Examples
+from training.learning.network import Hybrid
+from training.learning.progress import Progress, Report
+
+
+@dataclass(frozen=True)
+class Settings:
+    word_dimension: int = 100
+    units: int = 48
+    hidden: int = 64
+    dropout: float = 0.3
+    # How far, in logits per standard deviation, a linear weight is expected to move from the starter's.
+    prior_spread: float = 0.2
+    learning_rate: float = 1e-3
+    batch_size: int = 64
+    most_epochs: int = 8
+    patience: int = 2
+    # A batch holds this many of each example's best-scoring candidates, and a few others.
+    hard_candidates: int = 12
+    other_candidates: int = 4
+
+
+# The starter's score times this is about a logit.
+_TEMPERATURE, _TEMPERATURE_SPREAD = 14.0, 4.0
+# One-hot and per-word features are many and weak, so they are held closer to zero.
+_WEAK = {*GROUPS["question_type"], *(name for name in GROUPS["alignment"] if name.startswith("a_"))}
+_FEWEST_TO_STOP_ON = 30
+
+
+def fit_hybrid(
+    network: Hybrid,
+    examples: Examples,
+    profiles: np.ndarray,
+    names: Sequence[str],
+    settings: Settings,
+    device: torch.device,
+    report: Report,
+) -> None:
+    fit, tune = examples.take(~examples.tuning), examples.take(examples.tuning)
+    linear_logits = fit_linear(network, fit, names, settings)
+    start = copy.deepcopy(network.state_dict())
+
+    def attempt(batch_size: int) -> None:
+        network.load_state_dict(start)
+        _fit_correction(network.to(device), fit, tune, linear_logits, profiles, settings, batch_size, report)
+
+    with_smaller_batches(attempt, settings.batch_size)
+    network.cpu().eval()
+
+
+def listwise_loss(logits: Tensor, right: Tensor) -> Tensor:
+    """Per example, minus the log of the share that the right candidates, or else "none of these", receive."""
+    logits = torch.nn.functional.pad(logits.float(), (0, 1))
+    right = torch.cat([right, ~right.any(dim=1, keepdim=True)], dim=1)
+    return logits.logsumexp(dim=1) - logits.masked_fill(~right, -torch.inf).logsumexp(dim=1)
+
+
+def fit_linear(network: Hybrid, examples: Examples, names: Sequence[str], settings: Settings) -> np.ndarray:
+    """The most probable weights under a prior centred on the starter, so that a few labels move it little."""
+    scorer = network.scorer
+    standard = scorer.standardise(torch.from_numpy(examples.features))
+    offsets, right, weights = map(torch.from_numpy, (examples.offsets, examples.right, examples.weights))
+    known = STARTER_WEIGHTS if "group_best" in names else STARTER_WEIGHTS | {"closeness": 1.0}
+    scale = scorer.standardise.scale
+    starter = torch.where(scale > 0, torch.tensor([known.get(name, 0.0) for name in names]) / scale, 0.0)
+    spread = settings.prior_spread * torch.tensor([0.2 if name in _WEAK else 1.0 for name in names])
+    # Both in units of their prior's spread.
+    moves, warmth = torch.zeros(len(names), requires_grad=True), torch.zeros((), requires_grad=True)
+    bias = torch.tensor(-6.0, requires_grad=True)
+    optimiser = torch.optim.LBFGS([moves, warmth, bias], max_iter=80, history_size=30, line_search_fn="strong_wolfe")
+
+    def linear_weights() -> Tensor:
+        return (_TEMPERATURE + _TEMPERATURE_SPREAD * warmth) * starter + spread * moves
+
+    def objective() -> Tensor:
+        optimiser.zero_grad()
+        losses = listwise_loss(standard @ linear_weights() + bias + offsets, right)
+        prior = (moves.square().sum() + warmth.square() + ((bias + 6) / 5).square()) / 2
+        loss = (losses @ weights + prior) / len(examples)
+        loss.backward()
+        return loss
+
+    optimiser.step(objective)
+    scorer.linear.requires_grad_(False)
+    with torch.no_grad():
+        scorer.linear.weight[0], scorer.linear.bias[0] = linear_weights(), bias
+        return (scorer.linear(standard).squeeze(-1) + offsets).numpy()
+
+
+def network_logits(network: Hybrid, examples: Examples, profiles: np.ndarray) -> Tensor:
+    def tensor(values: np.ndarray) -> Tensor:
+        return torch.from_numpy(np.ascontiguousarray(values)).to(network.embedding.weight.device)
+
+    distinct, places = np.unique(examples.rows, return_inverse=True)
+    tokens = np.concatenate([examples.drafts["tokens"], profiles["tokens"][distinct]])
+    # Reading texts of like length together wastes little on padding.
+    order = np.argsort((tokens != 0).sum(axis=1))
+    chunks = np.array_split(order, max(len(order) // 256, 1))
+    states = torch.cat([network.read(tensor(tokens[chunk]).long()) for chunk in chunks])[tensor(np.argsort(order))]
+    with torch.autocast(states.device.type, enabled=False):  # Logits need more digits than 16 bits have.
+        logits = network.scorer(
+            tensor(examples.features),
+            states[: len(examples), None].float(),
+            states[len(examples) :][tensor(places)].float(),
+            tensor(examples.drafts["vector"][:, None]),
+            tensor(profiles["vector"][examples.rows]),
+        )
+    return logits + tensor(examples.offsets)
+
+
+def _mean_loss(network: Hybrid, examples: Examples, profiles: np.ndarray) -> Tensor:
+    logits = network_logits(network, examples, profiles)
+    losses = listwise_loss(logits, torch.from_numpy(examples.right).to(logits.device))
+    return (losses * torch.from_numpy(examples.weights).to(logits.device)).mean()
+
+
+def _fit_correction(
+    network: Hybrid,
+    fit: Examples,
+    tune: Examples,
+    linear_logits: np.ndarray,
+    profiles: np.ndarray,
+    settings: Settings,
+    batch_size: int,
+    report: Report,
+) -> None:
+    device = network.embedding.weight.device
+    chance = np.random.default_rng(torch.initial_seed())
+    can_stop_early = tune.right.any(axis=1).sum() >= _FEWEST_TO_STOP_ON
+    epochs = settings.most_epochs if can_stop_early else 1
+    # With nothing to check it against, the correction is kept small.
+    rate = settings.learning_rate * (1 if can_stop_early else 0.1)
+    optimiser = torch.optim.AdamW([p for p in network.parameters() if p.requires_grad], rate, weight_decay=0.05)
+    # The average of recent weights ranks more steadily than the last ones.
+    averaged = torch.optim.swa_utils.AveragedModel(
+        network, multi_avg_fn=torch.optim.swa_utils.get_ema_multi_avg_fn(0.98)
+    )
+    judged = averaged.module.eval()
+    scaler = gradient_scaler(device)
+    steps = -(-len(fit) // batch_size)
+    best = (np.inf, 0, network.state_dict())
+    for epoch in range(epochs):
+        network.train()
+        for step, chosen in enumerate(np.array_split(chance.permutation(len(fit)), steps), 1):
+            batch = _shortlist(fit.take(chosen), linear_logits[chosen], settings, chance)
+            with mixed_precision(device):
+                loss = _mean_loss(network, batch, profiles)
+            optimiser.zero_grad()
+            scaler.scale(loss).backward()
+            scaler.step(optimiser)
+            scaler.update()
+            averaged.update_parameters(network)
+            report(Progress("network", epoch * steps + step, epochs * steps, loss.item()))
+        tune_loss = held_out_loss(judged, tune, profiles, batch_size) if can_stop_early else 0.0
+        if can_stop_early:
+            message = f"Epoch {epoch + 1}: held-out loss {tune_loss:.4f}"
+            report(Progress("network", (epoch + 1) * steps, epochs * steps, message=message))
+        if tune_loss < best[0]:
+            best = (tune_loss, epoch, copy.deepcopy(judged.state_dict()))
+        elif epoch - best[1] >= settings.patience:
+            break
+    network.load_state_dict(best[2])
+
+
+@torch.no_grad()
+def held_out_loss(network: Hybrid, examples: Examples, profiles: np.ndarray, batch_size: int) -> float:
+    batches = np.array_split(np.arange(len(examples)), -(-len(examples) // (8 * batch_size)))
+    return sum(_mean_loss(network, examples.take(rows), profiles).item() * len(rows) for rows in batches) / len(
+        examples
+    )
+
+
+def _shortlist(batch: Examples, logits: np.ndarray, settings: Settings, chance: np.random.Generator) -> Examples:
+    """The BLSTM is the cost of training, and most candidates are too unlikely to teach anything."""
+    places = np.argsort(np.argsort(-logits, axis=1), axis=1)
+    priority = np.where(places < settings.hard_candidates, 2.0, chance.random(logits.shape)) + 4 * batch.right
+    kept = np.argsort(-priority, axis=1)[:, : settings.hard_candidates + settings.other_candidates]
+    chosen = (np.arange(len(batch))[:, None], kept)
+    batch.rows, batch.features = batch.rows[chosen], batch.features[chosen]
+    batch.offsets, batch.right = batch.offsets[chosen], batch.right[chosen]
+    return batch

@@ -1,0 +1,63 @@
+"""Decides whether a new model version may go live."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from training.learning.judging import Trial, ranking_metrics
+
+FEWEST_CASES = 20
+# The loss of mean reciprocal rank that must be ruled out, and how surely.
+MARGIN = 0.03
+CONFIDENCE = 0.9
+_RESAMPLES = 2000
+
+Outcome = Literal["passed", "failed", "undecided"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    explanation: str
+
+
+def decide(candidate: Sequence[float], rivals: Mapping[str, Sequence[float]], seed: int) -> Verdict:
+    """Takes reciprocal ranks of the same held-out duplicates. A paired bootstrap must clear every rival."""
+    count = len(candidate)
+    if count < FEWEST_CASES:
+        return Verdict(
+            "undecided",
+            f"Only {count} confirmed duplicates are held out, and the gate needs {FEWEST_CASES} to compare versions "
+            f"(about {FEWEST_CASES * 7} confirmations in all). An admin can activate this version.",
+        )
+    resamples = np.random.default_rng(seed).integers(count, size=(_RESAMPLES, count))
+    outcomes, sentences = set(), []
+    for name, ranks in rivals.items():
+        gains = np.subtract(candidate, ranks)
+        low, high = np.quantile(gains[resamples].mean(axis=1), [1 - CONFIDENCE, CONFIDENCE])
+        outcomes.add("failed" if high < 0 or gains.mean() < -MARGIN else "passed" if low >= -MARGIN else "undecided")
+        sentences.append(f"{100 * gains.mean():+.1f} against {name} ({100 * low:+.1f} to {100 * high:+.1f})")
+    evidence = f"On {count} held-out duplicates, its mean reciprocal rank in points is {' and '.join(sentences)}."
+    if "failed" in outcomes:
+        return Verdict("failed", f"It ranks worse. {evidence}")
+    if "undecided" in outcomes:
+        return Verdict("undecided", f"A loss of {100 * MARGIN:.0f} points cannot be ruled out. {evidence}")
+    return Verdict("passed", evidence)
+
+
+def compare(trials: Mapping[str, Sequence[Trial]], question_ids: Sequence[int]) -> dict[str, Any]:
+    """The manifest's comparison of `candidate`, `live` and `starter` on the same cases."""
+
+    def summary(origin: str | None) -> dict[str, Any]:
+        chosen = {name: [t for t in own if origin in (None, t.case.origin)] for name, own in trials.items()}
+        return {"cases": len(chosen["candidate"])} | {name: ranking_metrics(own) for name, own in chosen.items()}
+
+    pairs = list(zip(trials["candidate"], trials["live"], strict=True))
+    return summary(None) | {
+        # Queue labels cover only what the live model found, so each origin is reported apart.
+        "by_origin": {origin: summary(origin) for origin in sorted({new.case.origin for new, _ in pairs})},
+        "fixed": [question_ids[new.case.row] for new, old in pairs if new.right.any() and not old.right.any()],
+        "broke": [question_ids[new.case.row] for new, old in pairs if old.right.any() and not new.right.any()],
+    }

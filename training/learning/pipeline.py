@@ -1,0 +1,107 @@
+"""From a forum's history to a bundle's files: the categorizer, word2vec and the hybrid network."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from similarity.core.features import GROUPS, feature_names
+from similarity.core.lexicon import Lexicon
+from similarity.core.model import CATEGORIZER_FILE, Model
+from similarity.core.profiles import MAX_CHARACTERS, NO_CATEGORY
+from similarity.core.text import tokenize
+from training.learning.categories import FittedCategorizer, fit_categorizer
+from training.learning.examples import make_examples
+from training.learning.fitting import Settings, fit_hybrid
+from training.learning.history import Case, History, Part
+from training.learning.network import Hybrid
+from training.learning.progress import Progress, Report
+from training.learning.replay import profiles_when_asked
+from training.learning.saving import save_network
+from training.learning.word_vectors import train_word_vectors
+
+_MOST_TITLE_BODY_PAIRS = 20_000
+_SHORTEST_BODY = 40
+
+
+def train_categorizer(history: History, vectors: np.ndarray, seed: int, folder: Path) -> FittedCategorizer | None:
+    categories = np.array([question.text.category for question in history.questions], int)
+    gradable = np.array([question.category_is_evidence for question in history.questions], bool)
+    fitted = fit_categorizer(vectors[:, 1], categories, gradable, seed)
+    if fitted:
+        fitted.categorizer.save(folder / CATEGORIZER_FILE)
+    return fitted
+
+
+def train_lexicon(history: History, category_names: Mapping[int, str], settings: Settings, seed: int) -> Lexicon:
+    texts = (question.text for question in history.questions)
+    sentences = [tokenize(part[:MAX_CHARACTERS]) for text in texts for part in (text.whole, *text.answers)]
+    words, vectors = train_word_vectors(sentences, dimension=settings.word_dimension, seed=seed)
+    return Lexicon.build(words, vectors, category_names)
+
+
+def train_network(
+    history: History,
+    cases: Sequence[Case],
+    reader: Model,
+    vectors: np.ndarray,
+    categories: FittedCategorizer | None,
+    folder: Path,
+    *,
+    settings: Settings,
+    without: Collection[str],
+    device: torch.device,
+    seed: int,
+    report: Report,
+) -> dict[str, Any]:
+    """`reader` has the encoder and the lexicon. Saves into `folder`, and returns the manifest's `network` entry."""
+    assert reader.lexicon is not None
+    # The contrasts have fixed weights, outside the network.
+    names = feature_names(group for group in GROUPS if group not in {*without, "contrasts"})
+    report(Progress("replay"))
+    profiles = profiles_when_asked(history, reader, vectors)
+    predicted = categories.out_of_fold if categories else np.full(len(profiles), NO_CATEGORY)
+    examples = make_examples(history, cases, reader, profiles, predicted, names, report)
+
+    report(Progress("network", message=f"Fitting {len(examples):,} examples on {device}"))
+    torch.manual_seed(seed)
+    network = Hybrid(
+        reader.lexicon.vectors,
+        examples.features[examples.present & ~examples.tuning[:, None]],
+        units=settings.units,
+        hidden=settings.hidden,
+        dropout=settings.dropout,
+        use_blstm="blstm" not in without,
+    )
+    fit_hybrid(network, examples, profiles, names, settings, device, report)
+    reader.lexicon.save(folder)
+    return save_network(network, names, reader.encoder.dimension, folder)
+
+
+def share_with_encoder(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
+    """The cases to fine-tune the encoder on, and the rest.
+
+    A tuned encoder knows its own cases by heart. A network fitted on the same ones would trust it far too much.
+    """
+    given = [case for case in cases if case.part == Part.FIT and case.origin][::2]
+    rows = {case.row for case in given}
+    unmarked = [case for case in cases if case.part == Part.FIT and not case.origin][::2]
+    dropped = rows | {case.row for case in unmarked}  # Keeps the share of duplicates as it was.
+    return given, [case for case in cases if case.row not in dropped]
+
+
+def encoder_pairs(
+    history: History, given: Sequence[Case], others: Sequence[Case]
+) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """Matching pairs (duplicates, and titles with their bodies) and rejected ones. `others` are never shown."""
+    unseen = {case.row for case in others if case.part != Part.FIT}
+    texts = [question.text for question in history.questions]
+
+    def pairs(case: Case, rows: set[int]) -> list[tuple[str, str]]:
+        return [(texts[case.row].whole, texts[row].whole) for row in sorted(rows - unseen)]
+
+    halves = [(t.title, t.body) for row, t in enumerate(texts) if len(t.body) >= _SHORTEST_BODY and row not in unseen]
+    positives = [pair for case in given for pair in pairs(case, case.originals)] + halves[-_MOST_TITLE_BODY_PAIRS:]
+    return positives, [pair for case in given for pair in pairs(case, case.rejected)]

@@ -1,0 +1,195 @@
+"""One retraining: read the forum, fit, judge at the gate, publish. It imports torch, and activates nothing."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from questions.errors import Refused
+from questions.models import Category
+from similarity import store, versions
+from similarity.core.encoder import Encoder
+from similarity.core.encoder_export import exported_encoder
+from similarity.core.index import Index
+from similarity.core.model import Model
+from similarity.core.scoring import HybridScorer
+from similarity.loading import load_model
+from similarity.models import ModelVersion
+from similarity.snapshots import scratch_folder
+from training.dataset import Dataset, read_dataset
+from training.learning import gate, judging, pipeline
+from training.learning.categories import FEWEST_GRADED, FEWEST_PER_CATEGORY
+from training.learning.devices import DeviceUnavailable, pick_device
+from training.learning.finetune import encode_on_device, fine_tune
+from training.learning.fitting import Settings
+from training.learning.history import Case, Part
+from training.learning.progress import Progress, Report
+
+FEWEST_CONFIRMATIONS = 10
+
+
+@dataclass(frozen=True)
+class Options:
+    device: str = "auto"
+    fine_tune: bool | None = None  # None: only on a GPU.
+    seed: int = 0
+    without: tuple[str, ...] = ()  # Feature groups, or "blstm", to leave out of an ablation.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    version: ModelVersion
+    compared_with: ModelVersion
+    verdict: gate.Outcome
+    explanation: str
+
+
+def retrain(options: Options, report: Report) -> Outcome:
+    try:
+        device = pick_device(options.device)
+    except DeviceUnavailable as error:
+        raise Refused(str(error)) from error
+    report(Progress("read"))
+    live = versions.ensure_live_version()
+    dataset = read_dataset()
+    cases = dataset.history.cases(options.seed)
+    confirmed = [case for case in cases if case.originals]
+    with scratch_folder() as scratch:
+        folder = Path(scratch) / "bundle"
+        folder.mkdir()
+        if len(confirmed) >= FEWEST_CONFIRMATIONS and any(case.part == Part.FIT for case in confirmed):
+            encoder, manifest, verdict = _train_hybrid(dataset, cases, live, folder, options, device, report)
+        else:
+            encoder, manifest, verdict = _train_categorizer_alone(
+                dataset, len(confirmed), live, folder, options, report
+            )
+        manifest |= {
+            "seed": options.seed,
+            "gate": {"verdict": verdict.outcome, "explanation": verdict.explanation, "compared_with": live.name},
+        }
+        report(Progress("index"))
+        version = versions.publish(
+            folder, manifest, encoder, lambda done, total: report(Progress("index", done, total))
+        )
+    return Outcome(version, live, verdict.outcome, verdict.explanation)
+
+
+def _train_categorizer_alone(
+    dataset: Dataset, confirmations: int, live: ModelVersion, folder: Path, options: Options, report: Report
+) -> tuple[Encoder, dict[str, Any], gate.Verdict]:
+    missing = (
+        f"The hybrid network needs at least {FEWEST_CONFIRMATIONS} confirmed duplicates, "
+        f"and the forum has {confirmations}. Confirm more in the review queue."
+    )
+    encoder = versions.open_encoder()
+    vectors = dataset.vectors(encoder, report)
+    report(Progress("categorizer"))
+    categories = pipeline.train_categorizer(dataset.history, vectors, options.seed, folder)
+    if categories is None:
+        raise Refused(
+            f"{missing} The categorizer needs at least {FEWEST_GRADED} questions whose category a person chose, "
+            f"in two or more categories of {FEWEST_PER_CATEGORY} questions each."
+        )
+    manifest = versions.base_manifest(encoder) | {
+        "trained_on": _trained_on(dataset, uses_decisions=False),
+        "metrics": {"categorizer": {"accuracy": categories.accuracy, "majority_rate": categories.majority_rate}},
+    }
+    ranks_alike = live.kind == ModelVersion.Kind.STARTER and live.encoder == encoder.checksum
+    explanation = f"Only the categorizer was trained; this version ranks as the starter does. {missing}"
+    return encoder, manifest, gate.Verdict("passed" if ranks_alike else "undecided", explanation)
+
+
+def _train_hybrid(
+    dataset: Dataset,
+    cases: Sequence[Case],
+    live: ModelVersion,
+    folder: Path,
+    options: Options,
+    device: torch.device,
+    report: Report,
+) -> tuple[Encoder, dict[str, Any], gate.Verdict]:
+    history, settings, seed = dataset.history, Settings(), options.seed
+    base = encoder = versions.open_encoder()
+    source: str | Path = base.name
+    if device.type == "cuda" if options.fine_tune is None else options.fine_tune:
+        report(Progress("fine_tune"))
+        given, cases = pipeline.share_with_encoder(cases)
+        pairs = pipeline.encoder_pairs(history, given, cases)
+        source = fine_tune(source, *pairs, folder=folder.parent / "tuned", device=device, seed=seed, progress=report)
+        encoder = Encoder(exported_encoder(source, folder.parent), os.cpu_count() or 1)
+    on_gpu = partial(encode_on_device, source, device=device) if device.type == "cuda" else None
+    vectors = dataset.vectors(encoder, report, on_gpu)
+
+    model = Model.starter(encoder)
+    report(Progress("word2vec"))
+    model.lexicon = pipeline.train_lexicon(history, dict(Category.objects.values_list("pk", "name")), settings, seed)
+    report(Progress("categorizer"))
+    categories = pipeline.train_categorizer(history, vectors, seed, folder)
+    network = pipeline.train_network(
+        *(history, cases, model, vectors, categories, folder),
+        settings=settings,
+        without=options.without,
+        device=device,
+        seed=seed,
+        report=report,
+    )
+    # From here on the model is judged as it will be served, through ONNX.
+    model.scorer = HybridScorer(folder, model.lexicon, network)
+    model.categorizer = categories.categorizer if categories else None
+
+    report(Progress("gate", 0, 3))
+    floor = Index.load(store.fetch(_refreshed(live).snapshot)).levels.floor
+    held_out = judging.run_trials(history, [case for case in cases if case.part != Part.FIT], model, vectors, floor)
+    network["calibration"] = judging.fit_calibration([trial for trial in held_out if trial.case.part == Part.TUNE])
+    tuning, gating = (
+        [trial.calibrated(*network["calibration"]) for trial in held_out if trial.case.part == part]
+        for part in (Part.TUNE, Part.GATE)
+    )
+    trials = {"candidate": [trial for trial in gating if trial.case.originals]}
+    for done, (name, rival) in enumerate({"live": load_model(live), "starter": Model.starter(base)}.items(), 1):
+        report(Progress("gate", done, 3))
+        theirs = vectors if rival.encoder.checksum == encoder.checksum else dataset.vectors(rival.encoder, _quietly)
+        trials[name] = judging.run_trials(history, [trial.case for trial in trials["candidate"]], rival, theirs, floor)
+    ranks = {name: [trial.reciprocal_rank for trial in own] for name, own in trials.items()}
+    verdict = gate.decide(
+        ranks["candidate"], {"the live version": ranks["live"], "the starter": ranks["starter"]}, seed
+    )
+
+    manifest = versions.base_manifest(encoder, fine_tuned=encoder is not base)
+    manifest["thresholds"]["review"] = judging.precision_recall(tuning)
+    manifest |= {
+        "network": network,
+        "settings": asdict(settings) | {"device": device.type, "without": list(options.without)},
+        "trained_on": _trained_on(dataset, uses_decisions=True),
+        "metrics": gate.compare(trials, [question.id for question in history.questions])
+        | {
+            "precision_recall": judging.precision_recall(gating),
+            "calibration": judging.calibration_table(gating),
+            "categorizer": categories and {"accuracy": categories.accuracy, "majority_rate": categories.majority_rate},
+        },
+    }
+    return encoder, manifest, verdict
+
+
+def _refreshed(version: ModelVersion) -> ModelVersion:
+    """Its snapshot may have been replaced while the network was fitted."""
+    return ModelVersion.objects.get(pk=version.pk)
+
+
+def _quietly(progress: Progress) -> None:
+    pass
+
+
+def _trained_on(dataset: Dataset, *, uses_decisions: bool) -> dict[str, Any]:
+    judgements = dataset.history.judgements if uses_decisions else []
+    confirmations = sum(judgement.duplicate for judgement in judgements)
+    return {
+        "questions": len(dataset.entries),
+        "confirmations": confirmations,
+        "rejections": len(judgements) - confirmations,
+        "decision_ids": [judgement.id for judgement in judgements],
+    }
