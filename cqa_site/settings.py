@@ -246,5 +246,6 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # A refused request is the client's to report, and a mistyped address may hold a token.
         "django.request": {"level": "ERROR"},
+        **{name: {"level": "INFO"} for name in ("questions", "similarity", "training")},
     },
 }
