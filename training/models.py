@@ -112,6 +112,12 @@ class Run(RunOptions):
     def is_active(self) -> bool:
         return self.state in (self.State.QUEUED, self.State.RUNNING)
 
+    @property
+    def seconds(self) -> float | None:
+        if self.started is None:
+            return None
+        return max(((self.ended or timezone.now()) - self.started).total_seconds(), 0)
+
 
 class Schedule(RunOptions):
     """One row: when runs start by themselves, and with which options."""

@@ -49,15 +49,24 @@ def wake_trainer() -> None:
 
 def claim(run: Run) -> bool:
     """Take a queued run for this process. Of all who try, however often its message is delivered, one succeeds."""
-    claimed = Run.objects.filter(pk=run.pk, state=Run.State.QUEUED).update(
-        state=Run.State.RUNNING,
-        worker=f"{socket.gethostname()}:{os.getpid()}",
-        started=Now(),
-        heartbeat=Now(),
-        **forum_now(),
-    )
+    claimed = Run.objects.filter(pk=run.pk, state=Run.State.QUEUED).update(**_running_here(), **forum_now())
     run.refresh_from_db()
     return bool(claimed)
+
+
+def start_here(**options: Any) -> Run:
+    """A run for the `retrain` command, claimed from the start. It replaces one that no worker has taken yet."""
+    Run.objects.filter(state=Run.State.QUEUED).update(
+        state=Run.State.CANCELLED, message=_("The retrain command took its place."), ended=Now()
+    )
+    run = create(trigger=Run.Trigger.COMMAND, **_running_here(), **options)
+    run.refresh_from_db()
+    return run
+
+
+def _running_here() -> dict[str, Any]:
+    worker = f"{socket.gethostname()}:{os.getpid()}"
+    return {"state": Run.State.RUNNING, "worker": worker, "started": Now(), "heartbeat": Now()}
 
 
 def cancel(admin: User, run: Run) -> None:

@@ -1,0 +1,84 @@
+import signal
+import time
+from argparse import BooleanOptionalAction
+from contextlib import suppress
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from tqdm import tqdm
+
+from questions.errors import Stale
+from training import runs, supervising
+from training.executing import execute
+from training.learning.progress import Progress
+from training.models import Run
+from training.tracking import stage_label
+
+MAX_SEED = 2**31 - 1
+
+
+class Command(BaseCommand):
+    help = "Train a model version in the foreground, as the worker would, and print the gate's verdict."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--device", choices=Run.Device.values, default=Run.Device.AUTO.value)
+        parser.add_argument(
+            "--fine-tune", action=BooleanOptionalAction, help="fine-tune the encoder (default: only on a GPU)"
+        )
+        parser.add_argument("--wait-for-approval", action="store_true", help="leave activation to an admin")
+        parser.add_argument("--seed", type=int, default=0)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not 0 <= options["seed"] <= MAX_SEED:
+            raise CommandError(f"--seed must be between 0 and {MAX_SEED}.")
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            run = self.start({name: options[name] for name in ("device", "fine_tune", "wait_for_approval", "seed")})
+            with StageBars(quiet=options["verbosity"] == 0) as bars:
+                execute(run, bars.show)
+        except KeyboardInterrupt:
+            raise CommandError("Cancelled.", returncode=130) from None
+
+        if run.state != Run.State.FINISHED:
+            if options["verbosity"] > 1 or "Traceback" in run.log:
+                self.stderr.write(run.log)
+            raise CommandError(f"{run} {run.state}. {run.message}")
+        self.stdout.write(f"Gate: {run.verdict}. {run.explanation}")
+        self.stdout.write(run.message)
+
+    def start(self, options: dict[str, Any]) -> Run:
+        announced = False
+        while True:
+            # With no `serve` running, nothing else would clear away a run whose process was killed.
+            supervising.fail_dead_runs()
+            with suppress(Stale):
+                return runs.start_here(**options)
+            if not announced:
+                self.stderr.write("Another run is under way. This one starts when it ends.")
+                announced = True
+            time.sleep(1)
+
+
+class StageBars:
+    """A progress bar for each stage in turn."""
+
+    def __init__(self, *, quiet: bool) -> None:
+        self.quiet = quiet
+        self.stage = ""
+        self.bar = tqdm(disable=True)
+
+    def __enter__(self) -> "StageBars":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.bar.close()
+
+    def show(self, progress: Progress) -> None:
+        if progress.stage != self.stage:
+            self.bar.close()
+            self.stage = progress.stage
+            self.bar = tqdm(desc=stage_label(self.stage), disable=self.quiet, mininterval=0.5, miniters=0, unit="")
+        if progress.loss is not None:
+            self.bar.set_postfix(loss=f"{progress.loss:.4f}", refresh=False)
+        self.bar.total = progress.total or None
+        self.bar.update(progress.done - self.bar.n)

@@ -1,0 +1,52 @@
+from django import template
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from training.learning.progress import STAGES
+from training.models import Run
+from training.tracking import stage_label
+
+register = template.Library()
+register.filter(stage_label)
+
+
+@register.filter
+def percent(rate: float | None, decimals: int = 0) -> str:
+    if not isinstance(rate, int | float):
+        return "–"
+    return _("%(number)s%%") % {"number": number_format(round(100 * rate, decimals), decimals)}
+
+
+@register.filter
+def points_above(rate: float, other: float) -> str:
+    points = round(100 * (rate - other), 1)
+    return ("+" if points > 0 else "−" if points < 0 else "") + number_format(abs(points), 1)
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours:
+        return _("%(hours)d h %(minutes)d min") % {"hours": hours, "minutes": minutes}
+    if minutes:
+        return _("%(minutes)d min %(seconds)d s") % {"minutes": minutes, "seconds": seconds}
+    return _("%(seconds)d s") % {"seconds": seconds}
+
+
+@register.filter
+def stages(run: Run) -> list[dict[str, object]]:
+    """The stages that the run has been through and, while it lasts, those still to come."""
+    reached = STAGES.index(run.stage) if run.stage in STAGES else -1
+    rows = []
+    for position, stage in enumerate(STAGES):
+        if stage == run.stage and run.state != Run.State.FINISHED:
+            status = "current" if run.is_active else "stopped"
+        elif stage in run.stage_seconds:
+            status = "done"
+        elif run.is_active and position > reached and (stage != "fine_tune" or run.fine_tune):
+            status = "waiting"
+        else:
+            continue
+        rows.append({"stage": stage, "status": status, "seconds": run.stage_seconds.get(stage)})
+    return rows

@@ -1,0 +1,100 @@
+"""Turns what a training process reports into what its page shows: stage, loss curve, time left and log."""
+
+import math
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from training.learning.progress import Progress
+
+MAX_LOG_CHARACTERS = 100_000
+MAX_LOSS_POINTS = 400
+
+STAGE_LABELS = {
+    "": _("Starting"),
+    "read": _("Reading the forum"),
+    "fine_tune": _("Fine-tuning the encoder"),
+    "encode": _("Encoding questions"),
+    "word2vec": _("Learning word vectors"),
+    "categorizer": _("Training the categorizer"),
+    "replay": _("Replaying history"),
+    "network": _("Training the network"),
+    "gate": _("Testing at the gate"),
+    "index": _("Building the index"),
+}
+
+
+class Tracker:
+    """Times are seconds since the run started. `earlier` is how long each stage took in a comparable run."""
+
+    def __init__(self, earlier: dict[str, float]) -> None:
+        self.earlier = earlier
+        self.stage = ""
+        self.done = self.total = 0
+        self.stage_began = 0.0
+        self.stage_seconds: dict[str, float] = {}
+        self.losses: list[list[Any]] = []
+        self.loss_count = 0
+        self.loss_stride = 1
+        self.log = ""
+
+    def report(self, progress: Progress, now: float) -> None:
+        if progress.stage != self.stage:
+            self.close_stage(now)
+            self.stage = progress.stage
+            self.write(stage_label(self.stage), now)
+        self.done, self.total = int(progress.done or 0), int(progress.total or 0)
+        if progress.loss is not None:
+            self._add_loss(progress.loss)
+        if progress.message:
+            self.write(progress.message, now)
+
+    def close_stage(self, now: float) -> None:
+        if self.stage:
+            self.stage_seconds[self.stage] = self.stage_seconds.get(self.stage, 0) + now - self.stage_began
+        self.stage_began = now
+
+    def write(self, line: str, now: float) -> None:
+        """The log keeps its end, where the cause of a failure is."""
+        minutes, seconds = divmod(int(now), 60)
+        # PostgreSQL stores no NUL, and a library's progress bar is worth only its last redraw.
+        line = line.replace("\0", "").rstrip().rpartition("\r")[2]
+        self.log = f"{self.log}{minutes:3}:{seconds:02}  {line}\n"[-MAX_LOG_CHARACTERS:]
+
+    def _add_loss(self, loss: float) -> None:
+        # JSON has no NaN or infinity.
+        if not math.isfinite(loss):
+            return
+        if self.loss_count % self.loss_stride == 0:
+            self.losses.append([self.stage, self.done, loss])
+        self.loss_count += 1
+        if len(self.losses) > MAX_LOSS_POINTS:
+            self.losses = self.losses[::2]
+            self.loss_stride *= 2
+
+    def seconds_left(self, now: float) -> float | None:
+        spent = now - self.stage_began
+        if 0 < self.done <= self.total:
+            left = spent * (self.total - self.done) / self.done
+        elif self.earlier and self.stage:
+            left = max(self.earlier.get(self.stage, 0) - spent, 0)
+        else:
+            return None
+        to_come = self.earlier.keys() - self.stage_seconds.keys() - {self.stage}
+        return left + sum(self.earlier[stage] for stage in to_come)
+
+    def fields(self, now: float) -> dict[str, Any]:
+        return {
+            "stage": self.stage,
+            "done": self.done,
+            "total": self.total,
+            "seconds_left": self.seconds_left(now),
+            "estimate_covers_run": bool(self.earlier),
+            "stage_seconds": dict(self.stage_seconds),
+            "losses": list(self.losses),
+            "log": self.log,
+        }
+
+
+def stage_label(stage: str) -> str:
+    return str(STAGE_LABELS.get(stage, stage))

@@ -1,0 +1,110 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_safe
+
+from questions.access import MemberRequest, admin_required
+from questions.errors import Refused, Stale
+from questions.paging import paginate
+from similarity.models import Deployment, ModelVersion
+from similarity.scanning import review_choices
+from training import deploying, plots, reports
+from training.views.actions import admin_action
+
+
+def _deployment() -> Deployment | None:
+    return Deployment.objects.select_related("live", "previous").first()
+
+
+@admin_required
+@require_safe
+def index(request: MemberRequest) -> HttpResponse:
+    deployment = _deployment()
+    page = paginate(request, ModelVersion.objects.all())
+    retracted = reports.retracted_decision_ids()
+    context = {
+        "deployment": deployment,
+        "page": page,
+        "rows": [(version, reports.count_retracted(version, retracted)) for version in page],
+        "live_retracted": deployment and reports.count_retracted(deployment.live, retracted),
+        "processes": deploying.serving_processes().select_related("version").defer("version__manifest"),
+        "prunable": deploying.prunable().count(),
+        "review_choices": review_choices(deployment.live) if deployment else [],
+    }
+    return render(request, "training/versions.html", context)
+
+
+@admin_required
+@require_safe
+def detail(request: MemberRequest, pk: int) -> HttpResponse:
+    version = get_object_or_404(ModelVersion, pk=pk)
+    metrics = version.manifest.get("metrics") or {}
+    context = {
+        "version": version,
+        "manifest": version.manifest,
+        "metrics": metrics,
+        "deployment": _deployment(),
+        "run": version.runs.brief().first(),
+        "retracted": reports.count_retracted(version, reports.retracted_decision_ids()),
+        "reason_to_keep": deploying.reasons_to_keep().get(version.pk),
+        "comparisons": reports.comparisons(metrics),
+        "precision_recall": plots.precision_recall(metrics.get("precision_recall", [])),
+        "calibration": plots.calibration(metrics.get("calibration", [])),
+        "fixed": reports.cases(request.user, metrics.get("fixed", [])),
+        "broke": reports.cases(request.user, metrics.get("broke", [])),
+    }
+    return render(request, "training/version.html", context)
+
+
+def _replaced(request: MemberRequest) -> ModelVersion:
+    """The version that was live when the page was drawn."""
+    pk = request.POST.get("replacing", "")
+    version = ModelVersion.objects.filter(pk=int(pk)).first() if pk.isdecimal() and len(pk) < 19 else None
+    if version is None:
+        raise Stale(_("The live version has changed since you opened the page. Look again, then choose."))
+    return version
+
+
+@admin_action(back_to="versions")
+def activate(request: MemberRequest, pk: int) -> None:
+    version = get_object_or_404(ModelVersion, pk=pk)
+    deploying.activate(request.user, version, replacing=_replaced(request))
+    messages.success(request, _("%(version)s is live.") % {"version": version.name})
+
+
+@admin_action(back_to="versions")
+def roll_back(request: MemberRequest) -> None:
+    deploying.roll_back(request.user, replacing=_replaced(request))
+    messages.success(request, _("Rolled back to %(version)s.") % {"version": Deployment.objects.get().live.name})
+
+
+@admin_action(back_to="versions")
+def resume(request: MemberRequest) -> None:
+    deploying.resume_automatic_activation(request.user)
+    messages.success(request, _("Versions that pass the gate will go live by themselves again."))
+
+
+@admin_action(back_to="versions")
+def remove(request: MemberRequest, pk: int) -> None:
+    version = get_object_or_404(ModelVersion, pk=pk)
+    deploying.remove(request.user, version)
+    messages.success(request, _("Removed %(version)s.") % {"version": version.name})
+
+
+@admin_action(back_to="versions")
+def prune(request: MemberRequest) -> None:
+    count = len(deploying.prune(request.user))
+    text = ngettext("Removed %(count)d old version.", "Removed %(count)d old versions.", count)
+    messages.success(request, text % {"count": count})
+
+
+@admin_action(back_to="versions")
+def review_volume(request: MemberRequest) -> None:
+    try:
+        precision = float(request.POST.get("precision", ""))
+    except ValueError:
+        raise Refused(_("Choose how much to review.")) from None
+    deploying.set_review_precision(request.user, precision)
+    messages.success(request, _("Saved. It applies to questions posted from now on."))
