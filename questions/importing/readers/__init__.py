@@ -1,0 +1,1 @@
+"""One reader for each format. Each yields (place in the file, question record)."""
