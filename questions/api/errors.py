@@ -17,6 +17,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 
 from questions.errors import NotAllowed, Refused, Stale
+from questions.limits import TooFast
 
 logger = logging.getLogger(__name__)
 
@@ -66,6 +67,8 @@ def _describe(error: Exception) -> tuple[int, str, str] | None:
             return 409, "stale", str(error)
         case NotAllowed() | django_exceptions.PermissionDenied():
             return 403, "permission_denied", str(error) or _("Your role does not allow this.")
+        case TooFast():
+            return 429, "throttled", str(error)
         case Refused():
             return 400, "refused", str(error)
         case Http404():

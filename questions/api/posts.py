@@ -1,0 +1,139 @@
+"""Questions and answers, read by anyone who may read the forum and written as the token's owner."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from questions import posting
+from questions.api import post_serializers as shapes
+from questions.api.base import Endpoint, PageQuerySerializer, validated
+from questions.api.permissions import MayPost
+from questions.changes import forum_write
+from questions.models import Answer, Category, Question
+from questions.models.posts import ReplyState
+from questions.visibility import Viewer, visible_questions
+
+FILTERS = {"source": "source", "category": "category", "tag": "tags__name", "original": "original"}
+
+
+def readable_questions(viewer: Viewer) -> QuerySet[Question]:
+    return visible_questions(viewer).select_related("revision", "category").prefetch_related("tags")
+
+
+class QuestionsView(Endpoint):
+    to_write = MayPost
+    serializer_class = shapes.QuestionSerializer
+    query_serializer = shapes.QuestionQuerySerializer
+
+    @extend_schema(
+        summary="List questions, last added first",
+        parameters=[shapes.QuestionQuerySerializer],
+        responses=shapes.QuestionSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        filters = {FILTERS[name]: value for name, value in self.query().items() if name in FILTERS}
+        return self.page_of(readable_questions(request.user).filter(**filters))
+
+    @extend_schema(summary="Ask", request=shapes.AskSerializer, responses={201: shapes.QuestionSerializer})
+    def post(self, request: Request) -> Response:
+        return self.reply(posting.ask(self.actor, **validated(shapes.AskSerializer, request.data)), 201)
+
+
+class QuestionView(Endpoint):
+    to_write = MayPost
+    serializer_class = shapes.QuestionSerializer
+
+    def question(self) -> Question:
+        return get_object_or_404(readable_questions(self.request.user), pk=self.kwargs["id"])
+
+    @extend_schema(summary="Read a question")
+    def get(self, request: Request, id: int) -> Response:
+        return self.reply(self.question())
+
+    @extend_schema(summary="Edit a question", request=shapes.EditQuestionSerializer)
+    def patch(self, request: Request, id: int) -> Response:
+        """Fields that are left out stay as they are."""
+        self._edit(validated(shapes.EditQuestionSerializer, request.data))
+        return self.reply(self.question())
+
+    @forum_write()
+    def _edit(self, changes: dict[str, Any]) -> None:
+        question = self.question()
+        category = changes.pop("category", question.category)
+        posting.edit(self.actor, question, **{"title": question.title, "body": question.current.body, **changes})
+        if category != question.category:
+            posting.set_category(self.actor, question, category)
+
+    @extend_schema(summary="Delete a question")
+    def delete(self, request: Request, id: int) -> Response:
+        posting.delete(self.actor, self.question())
+        return Response(status=204)
+
+
+class AnswersView(Endpoint):
+    to_write = MayPost
+    serializer_class = shapes.AnswerSerializer
+    order = ("id",)
+
+    @extend_schema(
+        summary="List a question's answers",
+        tags=["answers"],
+        parameters=[PageQuerySerializer],
+        responses=shapes.AnswerSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        question = get_object_or_404(visible_questions(request.user), pk=id)
+        return self.page_of(question.answers.filter(state=ReplyState.VISIBLE))
+
+    @extend_schema(
+        summary="Answer",
+        tags=["answers"],
+        request=shapes.AnswerTextSerializer,
+        responses={201: shapes.AnswerSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        question = get_object_or_404(visible_questions(request.user), pk=id)
+        body = validated(shapes.AnswerTextSerializer, request.data)["body"]
+        return self.reply(posting.answer(self.actor, question, body), 201)
+
+
+class AnswerView(Endpoint):
+    to_write = MayPost
+    serializer_class = shapes.AnswerSerializer
+
+    def answer(self) -> Answer:
+        answer = get_object_or_404(Answer, pk=self.kwargs["id"], state=ReplyState.VISIBLE)
+        get_object_or_404(visible_questions(self.request.user), pk=answer.question_id)
+        return answer
+
+    @extend_schema(summary="Read an answer")
+    def get(self, request: Request, id: int) -> Response:
+        return self.reply(self.answer())
+
+    @extend_schema(summary="Edit an answer", request=shapes.AnswerTextSerializer)
+    def put(self, request: Request, id: int) -> Response:
+        body = validated(shapes.AnswerTextSerializer, request.data)["body"]
+        return self.reply(posting.edit_answer(self.actor, self.answer(), body))
+
+    @extend_schema(summary="Delete an answer")
+    def delete(self, request: Request, id: int) -> Response:
+        posting.delete(self.actor, self.answer())
+        return Response(status=204)
+
+
+class CategoriesView(Endpoint):
+    serializer_class = shapes.CategorySerializer
+    order = ("name",)
+
+    @extend_schema(
+        summary="List categories",
+        tags=["questions"],
+        parameters=[PageQuerySerializer],
+        responses=shapes.CategorySerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        return self.page_of(Category.objects.all())

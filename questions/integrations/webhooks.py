@@ -1,0 +1,53 @@
+"""Recording what each webhook is owed. `questions.integrations.sending` sends it."""
+
+import base64
+import secrets
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from questions.decisions import decision_made, decision_withdrawn
+from questions.integrations.tasks import deliver_webhooks
+from questions.models import Decision
+from questions.models.integrations import Delivery, Webhook
+from questions.waking import wake
+
+
+def add(url: str) -> Webhook:
+    return Webhook.objects.create(url=url, secret=f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}")
+
+
+@receiver(decision_made)
+def record_decision(decision: Decision, **kwargs: Any) -> None:
+    _record(Webhook.objects.all(), Delivery.Event.MADE, decision)
+
+
+@receiver(decision_withdrawn)
+def record_withdrawal(decision: Decision, **kwargs: Any) -> None:
+    _record(Webhook.objects.all(), Delivery.Event.WITHDRAWN, decision)
+
+
+@transaction.atomic
+def ping(webhook: Webhook) -> None:
+    this_webhook = Webhook.objects.filter(pk=webhook.pk)
+    this_webhook.update(held_until=timezone.now())
+    _record(this_webhook, Delivery.Event.PING, None)
+
+
+@transaction.atomic
+def retry_now(webhook: Webhook) -> int:
+    """Starts again on everything that has not arrived, and returns how much that is."""
+    now = timezone.now()
+    Webhook.objects.filter(pk=webhook.pk).update(held_until=now)
+    undelivered = webhook.deliveries.exclude(state=Delivery.State.DELIVERED)
+    wake(deliver_webhooks)
+    return undelivered.update(state=Delivery.State.WAITING, attempts=0, next_attempt=now)
+
+
+def _record(webhooks: QuerySet[Webhook], event: Delivery.Event, decision: Decision | None) -> None:
+    """Runs in the caller's transaction, so a decision and its deliveries commit together or not at all."""
+    if Delivery.objects.bulk_create(Delivery(webhook=hook, event=event, decision=decision) for hook in webhooks):
+        wake(deliver_webhooks)
