@@ -52,22 +52,23 @@ def paginate(
         found = _following(rows, order, [], size + 1)
         shown, has_previous, has_next = found[:size], False, len(found) > size
 
-    def url(**cursor: list[str]) -> str:
+    def url(**position: list[str]) -> str:
         query = request.GET.copy()
         for name in ("after", "before"):
-            query.setlist(name, cursor.get(name, []))
+            query.setlist(name, position.get(name, []))
         return f"?{query.urlencode()}"
-
-    def key(row: Row) -> list[str]:
-        return [str(getattr(row, name.lstrip("-"))) for name in order]
 
     return Page(
         rows=shown,
         first_url=url(),
-        previous_url=url(before=key(shown[0])) if has_previous else "",
-        next_url=url(after=key(shown[-1])) if has_next else "",
+        previous_url=url(before=cursor(shown[0], order)) if has_previous else "",
+        next_url=url(after=cursor(shown[-1], order)) if has_next else "",
         last_url=url(before=[_END]),
     )
+
+
+def cursor(row: Model, order: Sequence[str]) -> list[str]:
+    return [str(getattr(row, name.lstrip("-"))) for name in order]
 
 
 def _following(rows: QuerySet[Row], order: Sequence[str], key: list[Any], limit: int) -> list[Row]:

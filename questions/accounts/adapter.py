@@ -1,8 +1,35 @@
+import logging
+from typing import Any
+
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from questions.models import Answer, Comment, Question
+
+logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return settings.CQA_SIGNUP_OPEN
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        username = super().clean_username(username, shallow)
+        if not shallow and any(
+            posts.filter(author=None, author_name__iexact=username).exists()
+            for posts in (Question.objects, Answer.objects, Comment.objects)
+        ):
+            raise ValidationError(_("That name belongs to the author of imported posts. Choose another."))
+        return username
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """A mail server that is down must not break signing up."""
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.error("The mail server did not take %s: %s", template_prefix, type(error).__name__)
+            messages.error(self.request, _("The email could not be sent. Try again later, or ask an admin."))

@@ -1,5 +1,4 @@
 // Small comforts for every page. Everything works without them.
-document.documentElement.classList.add("js");
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
@@ -18,6 +17,10 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  // The next person at this browser must not find them.
+  if ("forgetDrafts" in event.target.dataset) {
+    for (const key of Object.keys(localStorage)) if (key.startsWith("draft:")) localStorage.removeItem(key);
+  }
 });
 
 // Wide code and tables scroll, so the keyboard must be able to reach them.

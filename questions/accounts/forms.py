@@ -1,0 +1,26 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+
+class SuspensionForm(forms.Form):
+    days = forms.TypedChoiceField(
+        label=_("Suspend for"),
+        coerce=int,
+        choices=[(1, _("A day")), (7, _("A week")), (30, _("A month")), (365, _("A year")), (36500, _("Ever"))],
+    )
+    reason = forms.CharField(label=_("Reason"), required=False, help_text=_("The member will see it."))
+
+
+class DeletionForm(forms.Form):
+    posts = forms.ChoiceField(
+        label=_("Your posts"),
+        initial="erase",
+        widget=forms.RadioSelect,
+        choices=[
+            ("erase", _("Erase them, with every earlier wording. Answers to your questions go out of view too.")),
+            ("keep", _("Keep them on the site, without your name.")),
+        ],
+    )
+    password = forms.CharField(
+        label=_("Your password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )

@@ -1,0 +1,133 @@
+from allauth.account.forms import SignupForm
+from allauth.core import ratelimit
+from django.contrib import auth, messages
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from questions import listing, rights
+from questions.access import MemberRequest, admin_required, member_required, moderator_required
+from questions.accounts import first_admin, members
+from questions.accounts.forms import DeletionForm, SuspensionForm
+from questions.errors import Refused
+from questions.models import Answer, User
+from questions.models.posts import ReplyState
+from questions.paging import Page, paginate
+from questions.views.common import query_text, refusal_as_message
+from questions.visibility import visible_questions
+
+
+@never_cache
+@sensitive_post_parameters()
+def create_first_admin(request: HttpRequest, token: str) -> HttpResponse:
+    if not first_admin.is_setup_token(token):
+        raise Http404
+    form = SignupForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusal_as_message(request):
+            auth.login(request, first_admin.create(request, form))
+            messages.success(request, _("You are this site's admin. The link that you used no longer works."))
+        return redirect("home")
+    return render(request, "members/first_admin.html", {"form": form})
+
+
+@member_required
+def account(request: MemberRequest) -> HttpResponse:
+    return render(request, "members/account.html")
+
+
+@sensitive_post_parameters()
+@member_required
+def delete_account(request: MemberRequest) -> HttpResponse:
+    if too_many := ratelimit.consume_or_429(request, action="reauthenticate"):
+        return too_many
+    form = DeletionForm(request.POST if request.method == "POST" else None)
+    if form.is_valid() and not request.user.check_password(form.cleaned_data["password"]):
+        form.add_error("password", _("That is not your password."))
+    if form.is_valid():
+        try:
+            members.delete_account(request.user, erase_posts=form.cleaned_data["posts"] == "erase")
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            auth.logout(request)
+            messages.success(request, _("Your account is deleted."))
+            return redirect("home")
+    return render(request, "members/delete_account.html", {"form": form}, status=400 if form.errors else 200)
+
+
+@member_required
+def my_posts(request: MemberRequest) -> HttpResponse:
+    return profile(request, request.user.pk)
+
+
+def profile(request: HttpRequest, pk: int) -> HttpResponse:
+    """Members find their own removed posts here, and moderators everyone's."""
+    member = get_object_or_404(User, pk=pk)
+    with_removed = member == request.user or rights.moderates(request.user)
+    questions = visible_questions(request.user, by_link=with_removed).filter(revision__erased=False)
+    show = "answers" if request.GET.get("show") == "answers" else "questions"
+    page: Page
+    if show == "questions":
+        page = paginate(request, listing.as_rows(questions.filter(author=member)))
+    else:
+        answers = Answer.objects.filter(author=member)
+        page = paginate(
+            request,
+            listing.answer_rows(answers if with_removed else answers.filter(state=ReplyState.VISIBLE), questions),
+        )
+    context = {"member": member, "show": show, "page": page, "roles": User.Role.choices, "suspension": SuspensionForm()}
+    return render(request, "members/profile.html", context)
+
+
+@moderator_required
+def member_list(request: MemberRequest) -> HttpResponse:
+    text, show = query_text(request), request.GET.get("show", "")
+    matching = (
+        Q(username__icontains=text) | Q(email__iexact=text) if request.user.is_admin else Q(username__icontains=text)
+    )
+    found = User.objects.filter(matching)
+    if show == "staff":
+        found = found.exclude(role=User.Role.MEMBER)
+    elif show == "suspended":
+        found = found.filter(suspended_until__gt=timezone.now())
+    return render(request, "members/list.html", {"page": paginate(request, found), "text": text, "show": show})
+
+
+@require_POST
+@admin_required
+def set_role(request: MemberRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(User, pk=pk)
+    with refusal_as_message(request):
+        members.set_role(request.user, member, request.POST.get("role", ""))
+        messages.success(request, _("The role is saved."))
+    return redirect("member", pk)
+
+
+@require_POST
+@moderator_required
+def suspend(request: MemberRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(User, pk=pk)
+    form = SuspensionForm(request.POST)
+    with refusal_as_message(request):
+        if "lift" in request.POST:
+            members.suspend(request.user, member, 0)
+        elif form.is_valid():
+            members.suspend(request.user, member, **form.cleaned_data)
+        else:
+            raise Refused(" ".join(str(errors[0]) for errors in form.errors.values()))
+    return redirect("member", pk)
+
+
+@never_cache
+@require_POST
+@admin_required
+def password_link(request: MemberRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(User, pk=pk)
+    link = request.build_absolute_uri(members.password_reset_path(request.user, member))
+    return render(request, "members/password_link.html", {"member": member, "link": link})

@@ -1,0 +1,54 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import template
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timesince
+from django.utils.translation import gettext as _
+
+from questions import rights
+from questions.highlighting import highlight_code
+from questions.models import Answer, Question
+from questions.visibility import Viewer
+
+register = template.Library()
+
+
+@register.filter
+def highlighted(body_html: str) -> SafeString:
+    """Only for HTML from `questions.markup`, which has sanitised it."""
+    return mark_safe(highlight_code(body_html))
+
+
+@register.filter
+def web_address(url: str) -> str:
+    """An imported address, if it is one that is safe to link to."""
+    return url if url.lower().startswith(("http://", "https://")) else ""
+
+
+@register.simple_tag
+def abilities(viewer: Viewer, post: rights.AnyPost) -> dict[str, Any]:
+    """What the page should offer to do with a post, and its `kind` in those actions' URLs."""
+    kind = "questions" if isinstance(post, Question) else "answers" if isinstance(post, Answer) else "comments"
+    own = rights.wrote(viewer, post)
+    return {
+        "kind": kind,
+        "vote": rights.may_vote(viewer, post),
+        "comment": rights.may_post(viewer) and not post.is_removed,
+        "edit": kind != "comments" and rights.may_edit(viewer, post),
+        "delete": own and not post.is_removed,
+        "hide": rights.moderates(viewer) and not own and not post.is_removed,
+        "restore": post.is_removed and rights.may_restore(viewer, post),
+        "erase": post.is_removed and not post.erased and rights.may_erase(viewer, post),
+    }
+
+
+@register.filter(expects_localtime=True)
+def when(time: datetime) -> str:
+    """How long ago within a week, and the date after that."""
+    age = timezone.now() - time
+    if not timedelta(minutes=-1) < age < timedelta(days=7):
+        return date_format(time)
+    return _("just now") if age < timedelta(minutes=1) else _("%(age)s ago") % {"age": timesince(time, depth=1)}

@@ -1,0 +1,1 @@
+"""The pages that members and visitors use."""

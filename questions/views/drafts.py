@@ -1,0 +1,33 @@
+"""The server's half of keeping drafts. static/js/editor.js keeps them in the browser, across reloads."""
+
+from allauth.core import ratelimit
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+
+def keep_through_login(request: HttpRequest, key: str, form: forms.Form) -> HttpResponse:
+    """A visitor's session outlasts logging in or signing up, so this needs no JavaScript."""
+    if too_many := ratelimit.consume_or_429(request, action="draft"):
+        return too_many
+    request.session["draft"] = {"key": key, "fields": {name: request.POST.get(name, "") for name in form.fields}}
+    messages.info(request, _("Log in to post. Your draft is kept."))
+    return redirect_to_login(request.path)
+
+
+def kept(request: HttpRequest, key: str) -> dict[str, str]:
+    draft = request.session.get("draft")
+    return draft["fields"] if draft and draft["key"] == key else {}
+
+
+def finish(request: HttpRequest, key: str) -> None:
+    """The draft is posted. Only now, on the next page, may the browser drop its copy."""
+    if kept(request, key):
+        del request.session["draft"]
+    request.session["finished_draft"] = key
+
+
+def finished(request: HttpRequest) -> str:
+    return request.session.pop("finished_draft", "")
