@@ -9,7 +9,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from questions import decisions, limits, markup, rights
+from questions import decisions, limits, markup, review, rights
 from questions.changes import announce_change, announce_revision, forum_write
 from questions.counts import recount_answers
 from questions.errors import NotAllowed, Refused, Stale
@@ -219,6 +219,7 @@ def set_category(user: User, question: Question, category: Category | None) -> N
     _require(user, rights.may_edit(user, question))
     origin = Question.CategoryOrigin.CORRECTED if user.is_moderator else Question.CategoryOrigin.CHOSEN
     _update(question, category=category, category_origin=origin if category else "")
+    review.category_changed([question.pk])
     announce_change([question.pk])
 
 

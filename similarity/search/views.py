@@ -1,0 +1,65 @@
+from collections import defaultdict
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from questions import listing
+from questions.models import Answer
+from questions.views.common import query_text
+from questions.visibility import Viewer, visible_questions
+from similarity.search.query import Query
+from similarity.search.words import by_words
+from similarity.serving import ModelUnavailable
+from similarity.suggestions import by_meaning
+
+MAX_BY_MEANING = 20
+MAX_BY_WORDS = 100
+RESULTS_PER_PAGE = 20
+
+
+def search(request: HttpRequest) -> HttpResponse:
+    query = Query.parse(query_text(request))
+    worded = by_words(visible_questions(request.user), query, MAX_BY_WORDS)
+    meant: list[int] = []
+    words_only = False
+    if query.text and not query.quoted:
+        try:
+            meant = [result["id"] for result in by_meaning(request.user, query.text, MAX_BY_MEANING)]
+        except ModelUnavailable:
+            words_only = True
+    page = Paginator(_fused(meant, list(worded)), RESULTS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "search_text": query.text,
+        "words_only": words_only,
+        "capped": len(worded) == MAX_BY_WORDS,
+        "page": page,
+        "results": _results(request.user, list(page), worded, query),
+    }
+    return render(request, "search/results.html", context)
+
+
+def _fused(*rankings: list[int]) -> list[int]:
+    """Reciprocal rank fusion: what both ways of searching found comes first, and the rest alternates."""
+    scores: dict[int, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, pk in enumerate(ranking):
+            scores[pk] += 1 / (rank + 10)
+    return sorted(scores, key=lambda pk: -scores[pk])
+
+
+def _results(viewer: Viewer, ids: list[int], worded: dict[int, int | None], query: Query) -> list[dict[str, Any]]:
+    questions = listing.as_rows(visible_questions(viewer)).in_bulk(ids)
+    texts = dict(visible_questions(viewer).filter(pk__in=ids).values_list("pk", "revision__text"))
+    texts |= Answer.objects.filter(pk__in=[worded[pk] for pk in ids if worded.get(pk)]).values_list("question", "text")
+    return [
+        {
+            "question": questions[pk],
+            "title": query.marked(questions[pk].title),
+            "snippet": query.snippet(texts.get(pk, "")),
+            "answer_id": worded.get(pk),
+        }
+        for pk in ids
+        if pk in questions
+    ]
