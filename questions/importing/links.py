@@ -5,8 +5,9 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from questions import decisions, originals
+from questions import originals
 from questions.changes import forum_write
+from questions.imported_links import import_links
 from questions.importing import content
 from questions.importing.records import DecisionRecord, JudgedWording, QuestionRecord
 from questions.importing.report import Report
@@ -27,7 +28,7 @@ def write_links(staging: Staging, sources: dict[str, str]) -> None:
             _count(batch, report)
             continue
         _restore([(question, candidate, record) for question, candidate, record in batch if record], report)
-        counts = decisions.import_links((question, candidate) for question, candidate, record in batch if not record)
+        counts = import_links((question, candidate) for question, candidate, record in batch if not record)
         report.counts.update({"links added": counts["added"], "links unchanged": counts["known"]})
         report.note(_("Duplicate links that would close a circle"), count=counts["cycles"])
         staging.reading.progress("linking", 0, 0)

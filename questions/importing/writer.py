@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from questions import decisions, review
 from questions.changes import announce_change, announce_revision, forum_write
 from questions.errors import Refused
+from questions.imported_links import import_links
 from questions.importing import content, replies
 from questions.importing.following import Seen, follows_source, post_fields, snapshot, update_post
 from questions.importing.records import AnswerRecord, QuestionRecord, checksum
@@ -55,7 +56,7 @@ def save_question(source: str, record: QuestionRecord, *, scan: bool = True) -> 
     with forum_write():
         pk = write_batch(source, [Incoming(record.id, record)], report, scan=scan)[record.id]
         originals = find_questions(source, record.duplicate_of)
-        decisions.import_links((pk, originals[name]) for name in record.duplicate_of if name in originals)
+        import_links((pk, originals[name]) for name in record.duplicate_of if name in originals)
     return Question.objects.select_related("revision").get(pk=pk), bool(report.counts["questions added"])
 
 

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from similarity.imports import views
+
+urlpatterns = [
+    path("imports/", views.index, name="imports"),
+    path("imports/sample/", views.load_sample, name="load-sample"),
+    path("imports/<int:pk>/", views.detail, name="import"),
+    path("imports/<int:pk>/cancel/", views.cancel, name="import-cancel"),
+]
