@@ -53,7 +53,7 @@ def reasons_to_keep() -> dict[int, str]:
     for pk in serving_processes().exclude(version=None).values_list("version", flat=True):
         reasons[pk] = _("A web process still serves it.")
     if starter := ModelVersion.objects.filter(kind=ModelVersion.Kind.STARTER).only("pk").order_by("created").last():
-        reasons[starter.pk] = _("The gate compares new versions with the starter.")
+        reasons[starter.pk] = _("The newest starter is kept to fall back on.")
     if deployment := Deployment.objects.first():
         if deployment.previous_id:
             reasons[deployment.previous_id] = _("It is the version before the live one.")

@@ -5,7 +5,7 @@ from training.executing import execute
 from training.models import Run
 
 
-@shared_task(queue="training")
+@shared_task
 def train() -> None:
     """Carry out the queued run, if there is one. The message names no run, so a second copy does no harm."""
     supervising.answer_call()

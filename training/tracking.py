@@ -1,6 +1,7 @@
 """Turns what a training process reports into what its page shows: stage, loss curve, time left and log."""
 
 import math
+from collections import defaultdict
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -8,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from training.learning.progress import Progress
 
 MAX_LOG_CHARACTERS = 100_000
-MAX_LOSS_POINTS = 400
+MAX_LOSS_POINTS = 300
 
 STAGE_LABELS = {
     "": _("Starting"),
@@ -24,6 +25,23 @@ STAGE_LABELS = {
 }
 
 
+class Curve:
+    """Evenly spaced points, thinned by half whenever there are too many."""
+
+    def __init__(self) -> None:
+        self.points: list[tuple[int, float]] = []
+        self.seen = 0
+        self.stride = 1
+
+    def add(self, step: int, loss: float) -> None:
+        if self.seen % self.stride == 0:
+            self.points.append((step, loss))
+        self.seen += 1
+        if len(self.points) > MAX_LOSS_POINTS:
+            self.points = self.points[::2]
+            self.stride *= 2
+
+
 class Tracker:
     """Times are seconds since the run started. `earlier` is how long each stage took in a comparable run."""
 
@@ -33,9 +51,7 @@ class Tracker:
         self.done = self.total = 0
         self.stage_began = 0.0
         self.stage_seconds: dict[str, float] = {}
-        self.losses: list[list[Any]] = []
-        self.loss_count = 0
-        self.loss_stride = 1
+        self.curves: dict[str, Curve] = defaultdict(Curve)
         self.log = ""
 
     def report(self, progress: Progress, now: float) -> None:
@@ -44,8 +60,9 @@ class Tracker:
             self.stage = progress.stage
             self.write(stage_label(self.stage), now)
         self.done, self.total = int(progress.done or 0), int(progress.total or 0)
-        if progress.loss is not None:
-            self._add_loss(progress.loss)
+        # JSON has no NaN or infinity.
+        if progress.loss is not None and math.isfinite(progress.loss):
+            self.curves[self.stage].add(self.done, progress.loss)
         if progress.message:
             self.write(progress.message, now)
 
@@ -61,16 +78,9 @@ class Tracker:
         line = line.replace("\0", "").rstrip().rpartition("\r")[2]
         self.log = f"{self.log}{minutes:3}:{seconds:02}  {line}\n"[-MAX_LOG_CHARACTERS:]
 
-    def _add_loss(self, loss: float) -> None:
-        # JSON has no NaN or infinity.
-        if not math.isfinite(loss):
-            return
-        if self.loss_count % self.loss_stride == 0:
-            self.losses.append([self.stage, self.done, loss])
-        self.loss_count += 1
-        if len(self.losses) > MAX_LOSS_POINTS:
-            self.losses = self.losses[::2]
-            self.loss_stride *= 2
+    @property
+    def losses(self) -> list[list[Any]]:
+        return [[stage, *point] for stage, curve in self.curves.items() for point in curve.points]
 
     def seconds_left(self, now: float) -> float | None:
         spent = now - self.stage_began
@@ -91,7 +101,7 @@ class Tracker:
             "seconds_left": self.seconds_left(now),
             "estimate_covers_run": bool(self.earlier),
             "stage_seconds": dict(self.stage_seconds),
-            "losses": list(self.losses),
+            "losses": self.losses,
             "log": self.log,
         }
 

@@ -18,24 +18,20 @@ function withoutTokens(html) {
   return html.replaceAll(/name="csrfmiddlewaretoken" value="[^"]*"/g, "");
 }
 
-function pollAgain(page) {
-  const settings = page.querySelector("[data-poll]")?.dataset;
+function pollLater() {
+  const settings = document.querySelector("[data-poll]")?.dataset;
   if (settings) setTimeout(() => poll(settings.pollUrl), 1000 * settings.poll);
 }
 
 async function poll(url) {
-  let page = document;
   try {
     const response = document.hidden ? null : await fetch(url, { redirect: "manual" });
     if (response?.type === "opaqueredirect") return; // Logged out.
-    if (response?.ok) {
-      page = new DOMParser().parseFromString(await response.text(), "text/html");
-      redraw(page);
-    }
+    if (response?.ok) redraw(new DOMParser().parseFromString(await response.text(), "text/html"));
   } catch {
     // The server is restarting; the next poll will find it.
   }
-  pollAgain(page);
+  pollLater();
 }
 
-pollAgain(document);
+pollLater();

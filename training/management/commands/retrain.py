@@ -15,6 +15,8 @@ from training.models import Run
 from training.tracking import stage_label
 
 MAX_SEED = 2**31 - 1
+UNCOUNTED = "{desc}{elapsed}"
+COUNTED = "{desc}{elapsed} |{bar:24}| {percentage:3.0f}%, {remaining} left{postfix}"
 
 
 class Command(BaseCommand):
@@ -31,13 +33,16 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not 0 <= options["seed"] <= MAX_SEED:
             raise CommandError(f"--seed must be between 0 and {MAX_SEED}.")
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Being told to stop is treated as Ctrl-C, so that the run is not left to time out.
+        handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             run = self.start({name: options[name] for name in ("device", "fine_tune", "wait_for_approval", "seed")})
             with StageBars(quiet=options["verbosity"] == 0) as bars:
                 execute(run, bars.show)
         except KeyboardInterrupt:
             raise CommandError("Cancelled.", returncode=130) from None
+        finally:
+            signal.signal(signal.SIGTERM, handler)
 
         if run.state != Run.State.FINISHED:
             if options["verbosity"] > 1 or "Traceback" in run.log:
@@ -75,10 +80,13 @@ class StageBars:
 
     def show(self, progress: Progress) -> None:
         if progress.stage != self.stage:
+            self.bar.n = self.bar.total or 0
             self.bar.close()
             self.stage = progress.stage
-            self.bar = tqdm(desc=stage_label(self.stage), disable=self.quiet, mininterval=0.5, miniters=0, unit="")
+            label = f"{stage_label(self.stage):<26}"
+            self.bar = tqdm(desc=label, disable=self.quiet, mininterval=0.5, miniters=0, bar_format=UNCOUNTED)
         if progress.loss is not None:
             self.bar.set_postfix(loss=f"{progress.loss:.4f}", refresh=False)
-        self.bar.total = progress.total or None
-        self.bar.update(progress.done - self.bar.n)
+        if progress.total:
+            self.bar.total, self.bar.bar_format = progress.total, COUNTED
+            self.bar.update(progress.done - self.bar.n)

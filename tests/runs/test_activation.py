@@ -1,0 +1,56 @@
+import pytest
+
+from questions.errors import Refused, Stale
+from similarity.versions import live_version
+from training import deploying, runs
+from training.models import Run
+from training.verdicts import settle
+
+
+def test_a_version_that_passes_goes_live(running, starter, publish):
+    version = publish()
+    assert settle(running, version, starter, "passed", "No worse.") == f"{version.name} was activated."
+    assert live_version() == version
+    assert Run.objects.values_list("activated", "verdict", "explanation").get() == (True, "passed", "No worse.")
+
+
+@pytest.mark.parametrize(("verdict", "approval"), [("failed", False), ("undecided", False), ("passed", True)])
+def test_otherwise_it_waits_and_an_admin_can_activate_it(admin, running, starter, publish, verdict, approval):
+    running.wait_for_approval = approval
+    version = publish()
+    settle(running, version, starter, verdict, "")
+    assert live_version() == starter
+    deploying.activate(admin, version, replacing=starter)
+    assert live_version() == version
+
+
+def test_a_finishing_run_does_not_replace_a_version_it_was_not_compared_with(admin, running, starter, publish):
+    chosen = publish()
+    deploying.activate(admin, chosen, replacing=starter)
+    assert "no longer live" in settle(running, publish(), starter, "passed", "")
+    assert live_version() == chosen
+
+
+def test_a_rollback_pauses_automatic_activation_until_it_is_resumed(admin, running, starter, publish):
+    bad, new = publish(), publish()
+    deploying.activate(admin, bad, replacing=starter)
+    deploying.roll_back(admin, replacing=bad)
+    assert "a rollback paused" in settle(running, new, starter, "passed", "")
+    assert live_version() == starter
+
+    deploying.resume_automatic_activation(admin)
+    settle(running, new, starter, "passed", "")
+    assert live_version() == new
+
+
+def test_a_cancelled_run_activates_nothing(admin, running, starter, publish):
+    runs.cancel(admin, running)
+    with pytest.raises(Refused):
+        settle(running, publish(), starter, "passed", "")
+    assert live_version() == starter
+
+
+def test_a_run_that_has_activated_its_version_is_not_called_cancelled(admin, running, starter, publish):
+    settle(running, publish(), starter, "passed", "")
+    with pytest.raises(Stale):
+        runs.cancel(admin, running)
