@@ -68,7 +68,6 @@ class OtherSite(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), OtherSiteHandler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.html, self.status, self.reply_headers, self.received = "", 200, {}, []
-        self.before_reply = lambda: None
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
 
@@ -79,8 +78,10 @@ class OtherSiteHandler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.received.append(self)
-        self.server.before_reply()
-        self.reply(self.server.status, b"")
+        if self.server.status is None:
+            self.rfile.read()  # Stays silent until the sender hangs up.
+        else:
+            self.reply(self.server.status, b"")
 
     def reply(self, status, body):
         self.send_response(status)

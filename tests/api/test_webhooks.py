@@ -1,5 +1,4 @@
 import json
-import threading
 from datetime import timedelta
 
 import pytest
@@ -106,13 +105,11 @@ def test_a_redirect_is_not_followed(other_site, decision):
 
 def test_a_silent_receiver_costs_the_worker_one_wait_however_much_it_is_owed(other_site, webhook, monkeypatch):
     monkeypatch.setattr(sending, "TIMEOUT_SECONDS", 0.05)
-    released = threading.Event()
-    other_site.before_reply = released.wait
+    other_site.status = None
     for _ in range(3):
         webhooks.ping(webhook)
     sending.send_due()
     sending.send_due()
-    released.set()
     assert Delivery.objects.get(attempts__gt=0).last_result.startswith("No reply within")
 
 
