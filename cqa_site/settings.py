@@ -1,5 +1,6 @@
 """Every setting comes from the environment and has a safe default; docs/configuration.md lists them."""
 
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -41,6 +42,8 @@ LOCALE_PATHS = [CQA_DATA_DIR / "locale"]
 CQA_ENCODER = env.text("CQA_ENCODER", "accurate" if LANGUAGE_CODE.lower().split("-")[0] == "en" else "multilingual")
 # Exported encoders are large and slow to make, so sites on one machine share them.
 CQA_CACHE_DIR = Path(env.text("CQA_CACHE_DIR", env.text("XDG_CACHE_HOME", "~/.cache") + "/cqa")).expanduser()
+# Otherwise importing ONNX Runtime starts a thread that reports to its maker, and that aborts a forked process.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 INSTALLED_APPS = [
     "cqa_site",
@@ -201,6 +204,7 @@ if REDIS_URL:
     # Someone who posts while Redis is down must not wait for it. Workers keep trying by themselves.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 0.5, "socket_timeout": 2}
 else:
+    CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "cqa_site.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(CQA_DATA_DIR / "broker" / "messages"),

@@ -41,6 +41,7 @@ class Child:
             | {SUPERVISED: "1", "PYTHONPATH": os.pathsep.join(filter(None, code_folders))},
             stdin=subprocess.PIPE,
             pass_fds=self.inherited_files,
+            process_group=0,  # Ctrl-C then reaches only the supervisor, which asks each child to stop once.
         )
 
     def restart_if_dead(self) -> None:

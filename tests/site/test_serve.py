@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import socket
 
@@ -24,6 +25,10 @@ def test_a_fresh_site_serves_and_replaces_any_process_that_dies(make_site):
     web = started_by(serve, "cqa_site.web")
     assert {found.laddr.ip for found in web.net_connections() if found.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
+    mapped = {part.path for process in web.children() for part in process.memory_maps()}
+    assert [path for path in mapped if "/onnxruntime/" in path]
+    assert not [path for path in mapped if re.search("/(torch|gensim|sklearn)/", path)]
+
     killed = [started_by(serve, *part) for part in PARTS]
     web_processes = web.children()
     for process in [*killed, *web_processes]:
@@ -45,7 +50,7 @@ def test_stopping_serve_stops_everything_that_it_started(make_site, send, number
     send(serve.pid, number)
     assert serve.wait(60) == status
     wait_until(lambda: not any(map(is_alive, descendants)), "every process to end")
-    assert "Traceback" not in site.log
+    assert not re.search("Traceback|ERROR|SIGABRT", site.log)
 
 
 def test_a_busy_port_gets_a_message_that_names_the_option(make_site):

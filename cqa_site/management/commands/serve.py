@@ -27,6 +27,9 @@ BACKGROUND = {
     "scheduler": ["cqa_site", "scheduler"],
 }
 
+# `serve` says this itself, in one line that does not bury the first admin's link.
+NO_ROOT_WARNING = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
+
 
 def count(text: str) -> int:
     if int(text) < 1:
@@ -84,13 +87,15 @@ class Command(BaseCommand):
             web = ["cqa_site.web", str(reserved.fileno()), str(workers), str(threads)]
             children = [Child("web server", web, ONE_THREAD_A_REQUEST, (reserved.fileno(),))]
             if not settings.REDIS_URL:
-                children += [Child(name, arguments) for name, arguments in BACKGROUND.items()]
+                children += [Child(name, arguments, NO_ROOT_WARNING) for name, arguments in BACKGROUND.items()]
             # From here on a browser that follows the link waits for its page, and is not refused.
             reserved.listen()
             supervise(children)
 
     def _announce(self, url: str) -> None:
         self.stdout.write(f"Serving {url}/ with the data in {settings.CQA_DATA_DIR}. Ctrl-C stops it.")
+        if os.geteuid() == 0:
+            self.stdout.write("It is running as root. Use an ordinary account for a real site.")
         if settings.REDIS_URL:
             self.stdout.write("REDIS_URL is set, so also run `worker default`, `worker training` and `scheduler`.")
         if path := setup_path():
