@@ -41,9 +41,13 @@ def fine_tune(
     seed: int,
     epochs: int = 1,
     learning_rate: float = LEARNING_RATE,
+    dropout: bool = True,
     progress: Report | None = None,
 ) -> Path:
-    """Trains the preset, model or folder `source`, and saves it in `folder`, ready for `exported_encoder`."""
+    """Trains the preset, model or folder `source`, and saves it in `folder`, ready for `exported_encoder`.
+
+    Dropout is nearly a third of a step on a CPU; one pass over many pairs can do without it.
+    """
     if len(positives) < 2:
         raise ValueError(f"Fine-tuning needs at least 2 matching pairs of texts, and has {len(positives)}.")
     chosen = pick_device(device)
@@ -54,7 +58,7 @@ def fine_tune(
         torch.manual_seed(seed)
         shuffler = random.Random(seed)
         batches = [batch for _ in range(epochs) for batch in _batches(pairs, batch_size, shuffler)]
-        return _trained(load_model(source, chosen), batches, meanings(pairs), learning_rate, progress)
+        return _trained(load_model(source, chosen).train(dropout), batches, meanings(pairs), learning_rate, progress)
 
     model = with_smaller_batches(attempt, _BATCH_SIZES[chosen.type], smallest=4)
     model.save(str(folder), safe_serialization=True, create_model_card=False)
@@ -124,11 +128,10 @@ def _trained(
     schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
     scaler = gradient_scaler(model.device)
 
-    model.train()
     for done, batch in enumerate(batches, 1):
         left, right, same = zip(*batch, strict=True)
         loss = pair_loss(
-            torch.cat([_embed(model, left), _embed(model, right)]),
+            _embed_in_halves(model, left + right),
             torch.tensor([meaning[text] for text in left + right], device=model.device),
             torch.tensor(same, device=model.device),
         )
@@ -142,6 +145,14 @@ def _trained(
         if progress:
             progress(Progress("fine_tune", done, len(batches), loss.item()))
     return model.eval()
+
+
+def _embed_in_halves(model: Any, texts: Sequence[str]) -> torch.Tensor:
+    """The shorter half apart from the longer, so that titles are not padded to the length of bodies."""
+    by_length = torch.tensor([len(text) for text in texts]).argsort(stable=True)
+    with mixed_precision(model.device):  # Around both, so that the weights are cast once.
+        halves = [_embed(model, [texts[row] for row in half.tolist()]) for half in by_length.chunk(2)]
+    return torch.cat(halves)[by_length.argsort().to(model.device)]
 
 
 def _embed(model: Any, texts: Sequence[str]) -> torch.Tensor:
