@@ -1,1 +1,6 @@
-"""Benchmarks of the product beside its alternatives."""
+"""The product beside its alternatives. docs/benchmarks.md gives the commands and the methods."""
+
+import os
+
+# ONNX Runtime reports its use to its makers unless this is set before it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

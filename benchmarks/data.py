@@ -2,10 +2,14 @@
 
 import csv
 import gzip
+import html
 import json
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
+
+import nh3
 
 Record = dict[str, Any]
 
@@ -51,6 +55,34 @@ def main_originals(records: list[Record]) -> dict[str, str]:
 
 
 def quora_pairs(data: Path) -> list[dict[str, str]]:
-    (path,) = (data / "quora").glob("train*")
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t" if ".tsv" in path.name else ","))
+    with gzip.open(data / "quora" / "train.tsv.gz", "rt", encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def plain_body(record: Record) -> str:
+    markup = record.get("body_html") or record.get("body") or ""
+    return " ".join(html.unescape(nh3.clean(markup, tags=set())).split())
+
+
+def draft(record: Record, *, with_body: bool) -> dict[str, str]:
+    body = record.get("body_html") or record.get("body") or ""
+    return {"title": record["title"]} | ({"body": body} if with_body and body else {})
+
+
+def replayable(records: list[Record]) -> list[int]:
+    """In a forum sorted by date: the rows of the duplicates that have an earlier original."""
+    rows = {record["id"]: row for row, record in enumerate(records)}
+    return [row for row, record in enumerate(records) if any(rows.get(i, row) < row for i in originals_of(record))]
+
+
+def as_it_stood(records: list[Record], row: int) -> list[Record]:
+    """The questions before `row` of a forum sorted by date, with the answers and links that they had by then."""
+    now, ids = datetime.fromisoformat(records[row]["created"]), {record["id"] for record in records[:row]}
+    return [
+        {name: record.get(name) for name in ("id", "title", "body", "body_html", "created", "category", "tags")}
+        | {
+            "answers": [each for each in record.get("answers", []) if datetime.fromisoformat(each["created"]) < now],
+            "duplicate_of": [id_ for id_ in originals_of(record) if id_ in ids],
+        }
+        for record in records[:row]
+    ]

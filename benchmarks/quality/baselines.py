@@ -1,0 +1,50 @@
+"""What the product is compared with. Each takes the forum and the drafts, and ranks five questions for each draft."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+
+from benchmarks import data, discourse
+from benchmarks.postgres import cursor
+from benchmarks.quality.scoring import Ranking
+from benchmarks.work import Work
+
+_K1, _B = 1.2, 0.75
+
+
+def discourse_method(work: Work, forum: list[data.Record], drafts: list[data.Record]) -> list[Ranking]:
+    with cursor(work.postgres.recreate("discourse")) as database:
+        discourse.load(database, [(record["id"], record["title"], data.plain_body(record)) for record in forum])
+        found = [discourse.similar(database, draft["title"], data.plain_body(draft)) for draft in drafts]
+    return [[(id_, score) for id_, _, score in topics] for topics in found]
+
+
+def bm25(work: Work, forum: list[data.Record], drafts: list[data.Record]) -> list[Ranking]:
+    words = CountVectorizer(stop_words="english", dtype=np.float64)
+    weights = words.fit_transform(map(_whole, forum)).tocoo()
+    lengths, holding = np.bincount(weights.row, weights.data, len(forum)), np.bincount(weights.col)
+    rarity = np.log1p((len(forum) - holding + 0.5) / (holding + 0.5))
+    saturation = _K1 * (1 - _B + _B * lengths[weights.row] / lengths.mean())
+    weights.data = rarity[weights.col] * weights.data * (_K1 + 1) / (weights.data + saturation)
+    by_word = weights.T.tocsr()
+    return _best_five(forum, ((draft @ by_word).toarray()[0] for draft in words.transform(map(_whole, drafts)).sign()))
+
+
+def cosine(work: Work, forum: list[data.Record], drafts: list[data.Record]) -> list[Ranking]:
+    stored = work.encode([_whole(record) for record in forum])
+    return _best_five(forum, (stored @ vector for vector in work.encode([_whole(draft) for draft in drafts])))
+
+
+def _whole(record: data.Record) -> str:
+    return f"{record['title']}\n{data.plain_body(record)}".strip()
+
+
+def _best_five(forum: list[data.Record], scores: Iterable[np.ndarray]) -> list[Ranking]:
+    return [
+        [(forum[row]["id"], float(each[row])) for row in np.argsort(-each, kind="stable")[:5] if each[row] > 0]
+        for each in scores
+    ]
+
+
+BASELINES = {"Discourse": discourse_method, "BM25": bm25, "cosine": cosine}

@@ -1,0 +1,1 @@
+"""How fast are suggestions, imports, pages and commands? Run it with `python -m benchmarks.speed`."""

@@ -1,0 +1,136 @@
+"""The command line and the work folder that the benchmarks share. Whatever is finished is kept, so a run resumes."""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from benchmarks import report, vectors
+from benchmarks.postgres import Postgres
+from benchmarks.sites import Site
+from similarity.core.encoder import Encoder
+from similarity.core.encoder_export import DEFAULT_PRESET, exported_encoder
+
+Result = TypeVar("Result")
+Tables = dict[str, list[report.Row]]
+Part = Callable[["Work"], Tables]
+
+
+class Work:
+    def __init__(self, options: argparse.Namespace, cleanup: ExitStack) -> None:
+        self.options = options
+        self.data: Path = options.data.resolve()
+        self.folder: Path = options.work.resolve()
+        self.vector_file = self.folder / "vectors.sqlite3"
+        self._cleanup = cleanup
+        self._measured: set[str] = set()
+        for name in ("results", "sites"):
+            (self.folder / name).mkdir(parents=True, exist_ok=True)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(exported_encoder(self.options.encoder), threads=os.cpu_count() or 1)
+
+    @cached_property
+    def postgres(self) -> Postgres:
+        return self._cleanup.enter_context(Postgres(self.folder / "postgres", self.options.postgres_bin).running())
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        return vectors.remembered(self.vector_file, self.encoder, texts)
+
+    def result(self, name: str, measure: Callable[[], Result]) -> Result:
+        file = self.folder / "results" / f"{name}.json"
+        if not file.exists() or (self.options.again and name not in self._measured):
+            with announced(name):
+                file.write_text(json.dumps(measure()))
+            self._measured.add(name)
+        return json.loads(file.read_text())
+
+    def site(self, name: str, build: Callable[[Site], Any], *, postgres: bool = False) -> Site:
+        """A site that is built once and kept. What `build` returns is kept as its `notes`."""
+        site = self._site(name, postgres)
+        if not site.notes_file.exists():
+            self._empty(site, postgres)
+            with announced(f"site {name}"):
+                site.notes_file.write_text(json.dumps(build(site)))
+        return site
+
+    @contextmanager
+    def scratch_site(self, copy_of: Site | None = None, *, postgres: bool = False) -> Iterator[Site]:
+        """A site to change, which is thrown away afterwards (unless something fails, so that its log can be read)."""
+        site = self._site(f"scratch-{os.getpid()}", postgres)
+        self._empty(site, postgres)
+        if copy_of:
+            site.copy_from(copy_of)
+        yield site
+        shutil.rmtree(site.folder)
+        if postgres:
+            self.postgres.drop(site.folder.name)
+
+    def _site(self, name: str, postgres: bool) -> Site:
+        database = self.postgres.url(name) if postgres else ""
+        return Site(self.folder / "sites" / name, self.options.encoder, self.vector_file, database)
+
+    def _empty(self, site: Site, postgres: bool) -> None:
+        shutil.rmtree(site.folder, ignore_errors=True)
+        site.folder.mkdir()
+        if postgres:
+            self.postgres.recreate(site.folder.name)
+
+
+@contextmanager
+def announced(name: str) -> Iterator[None]:
+    print(f"{name} ...", file=sys.stderr)
+    started = time.monotonic()
+    yield
+    print(f"{name} took {time.monotonic() - started:.0f} s", file=sys.stderr)
+
+
+def command_line(description: str | None, parts: dict[str, Part]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
+    parser.add_argument("--work", type=Path, required=True, help="where vectors, sites and results are kept")
+    parser.add_argument("--parts", nargs="+", choices=list(parts), default=list(parts), help="default: all")
+    parser.add_argument("--encoder", default=DEFAULT_PRESET)
+    parser.add_argument("--postgres-bin", type=Path, help="the folder of PostgreSQL's programs (default: on PATH)")
+    parser.add_argument("--again", action="store_true", help="measure again, on the sites already built")
+    parser.add_argument("--rebuild", action="store_true", help="first drop all sites and results, but not the vectors")
+    return parser
+
+
+def run(parser: argparse.ArgumentParser, parts: dict[str, Part]) -> None:
+    """Prints each part's tables in Markdown, and writes them as JSON to the work folder."""
+    options = parser.parse_args()
+    if not (options.data / "forums").is_dir():
+        parser.error(f"{options.data} has no forums folder; docs/benchmarks.md gives the layout")
+    if options.rebuild:
+        for name in ("results", "sites"):
+            shutil.rmtree(options.work / name, ignore_errors=True)
+    with ExitStack() as cleanup:
+        work = Work(options, cleanup)
+        _refuse_other_settings(parser, work)
+        for name in options.parts:
+            tables = parts[name](work)
+            (work.folder / f"{name}.json").write_text(json.dumps(tables, indent=1))
+            for title, rows in tables.items():
+                print(f"### {title}\n\n{report.table(rows)}\n", flush=True)
+
+
+def _refuse_other_settings(parser: argparse.ArgumentParser, work: Work) -> None:
+    """Kept results must never be shown as those of another encoder or size."""
+    free = {"work", "parts", "postgres_bin", "again", "rebuild", "plot", "seconds", "without"}
+    settings = {name: str(value) for name, value in vars(work.options).items() if name not in free}
+    file = work.folder / "results" / "settings.json"
+    before = json.loads(file.read_text()) if file.exists() else {}
+    if changed := [name for name, value in settings.items() if before.get(name, value) != value]:
+        parser.error(f"{work.folder} was made with another --{changed[0]}; use --rebuild or another --work")
+    file.write_text(json.dumps(before | settings))
