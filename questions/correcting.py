@@ -1,5 +1,7 @@
 """Changing earlier decisions: detaching a duplicate, moving a group, and correcting labels and categories."""
 
+from collections.abc import Collection
+
 from django.utils.translation import gettext as _
 
 from questions import decisions, originals, review
@@ -27,17 +29,14 @@ def detach(moderator: User, question: Question) -> Action:
 
 
 @forum_write()
-def move_group(moderator: User, original: Question, better: Question) -> Action:
-    """Make `better` the original of `original` and all its duplicates. It may be one of those duplicates."""
-    pair = Pair.of(original, better)
+def move_group(moderator: User, pair: Pair, *, merge: Collection[int] = ()) -> Decision:
+    """Make the pair's candidate the original of its question and of all its duplicates, of which it may be one."""
     action = decisions.begin(moderator, Action.Kind.MOVE_GROUP, pair, Verdict.DUPLICATE)
-    if originals.reaches(originals.links_from([better.pk]), better.pk, original.pk):
-        decisions.withdraw(action, Decision.objects.links().filter(question=better))
-    action.size = original.duplicates.exclude(pk=better.pk).count() + 1
-    action.save(update_fields=["size"])
-    decisions.record(action, pair, Verdict.DUPLICATE)
+    if originals.reaches(originals.links_from([pair.candidate_id]), pair.candidate_id, pair.question_id):
+        decisions.withdraw(action, Decision.objects.links().filter(question=pair.candidate_id))
+    decision = decisions.record(action, pair, Verdict.DUPLICATE, merge=merge)
     decisions.conclude(action)
-    return action
+    return decision
 
 
 @forum_write()

@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from questions import merging, notices, originals, review
 from questions.changes import announce_revision, forum_write
 from questions.errors import NotAllowed, Refused, Stale
-from questions.imported_links import import_links as import_links
 from questions.models import Decision, Question, User
 from questions.models.decisions import Action
 from questions.models.notices import Notice

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from questions import review
+from questions import limits, review
 from questions.changes import forum_write
 from questions.errors import NotAllowed, Refused
 from questions.models import Question, User
@@ -48,9 +48,7 @@ def appeal(author: User, question: Question, reason: str) -> ReviewItem:
         raise Refused(_("This question is not marked as a duplicate."))
     if not may_appeal(own):
         raise Refused(_("You have already appealed. Edit the question to show how it differs, then you can again."))
-    reason = reason.replace("\0", "").strip()
-    if not 0 < len(reason) <= MAX_APPEAL_LENGTH:
-        raise Refused(_("Say why it is different, in at most %(count)s characters.") % {"count": MAX_APPEAL_LENGTH})
+    reason = limits.checked_text(reason.strip(), _("Your reason"), MAX_APPEAL_LENGTH)
     item = _raise(own, ReviewItem.Source.APPEAL, own.original, None)
     item.note = reason
     item.save(update_fields=["note"])

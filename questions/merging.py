@@ -8,13 +8,12 @@ from collections.abc import Collection
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from questions.changes import announce_change
+from questions.counts import recount_answers
 from questions.errors import Stale
-from questions.models import Answer, Decision, Question
+from questions.models import Answer, Decision
 from questions.models.decisions import AnswerMove
 from questions.models.posts import ReplyState
 from questions.visibility import LISTED_STATES
@@ -25,7 +24,9 @@ def plan_moves(decision: Decision, answer_ids: Collection[int]) -> None:
     chosen = [answer for answer in answers.only("accepted") if answer.pk in answer_ids]
     if len(chosen) != len(set(answer_ids)):
         raise Stale(_("An answer that you chose to move is no longer under this question."))
-    target = decision.candidate.original_id or decision.candidate_id
+    # While a group is being moved to one of its own duplicates, that one still points at the question.
+    original = decision.candidate.original_id
+    target = original if original and original != decision.question_id else decision.candidate_id
     AnswerMove.objects.bulk_create(
         AnswerMove(
             decision=decision,
@@ -57,11 +58,8 @@ def place_answers(question_ids: Collection[int]) -> None:
         if place != answer.question_id:
             touched |= {place, answer.question_id}
             _move(answer, place, own_moves)
-    if touched:
-        visible = Answer.objects.filter(question=OuterRef("pk"), state=ReplyState.VISIBLE)
-        count = Subquery(visible.values("question").annotate(count=Count("pk")).values("count"))
-        Question.objects.filter(pk__in=touched).update(answer_count=Coalesce(count, 0))
-        announce_change(touched)
+    for question_id in touched:
+        recount_answers(question_id)
 
 
 def _place(moves: list[AnswerMove]) -> int:

@@ -155,6 +155,8 @@ def forget(question: Question) -> None:
     """Take a hidden or deleted question out of the queue, as an item and as a candidate."""
     waiting = ReviewItem.objects.waiting()
     waiting.filter(question=question).delete()
+    # An appeal's reason is the author's text too, and must not outlive an erasure.
+    question.review_items.update(note="")
     items = list(waiting.filter(candidates__question=question))
     ReviewCandidate.objects.filter(question=question, item__settled_by=None).delete()
     for item in items:

@@ -1,3 +1,25 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from questions.desk import bulk, dashboard, history, labels, question_tools, reviewing
+
+urlpatterns = [
+    path("", reviewing.desk, name="desk"),
+    path("item/", reviewing.item_fragment, name="desk-item"),
+    path("act/", reviewing.act, name="desk-act"),
+    path("claims/", reviewing.renew_claims, name="desk-renew"),
+    path("queue/", bulk.queue, name="review-queue"),
+    path("flood/<int:pk>/", bulk.flood, name="review-flood"),
+    path("history/", history.history, name="review-history"),
+    path("pairs/", labels.labelled_pairs, name="labelled-pairs"),
+    path("pairs/<int:pk>/", labels.labelled_pair, name="labelled-pair"),
+    path("pairs.tsv", labels.export, name="labelled-pairs-export"),
+    path("dashboard/", dashboard.dashboard, name="review-dashboard"),
+    path("notices/", question_tools.notices, name="notices"),
+    path("suggestion-opened/", question_tools.suggestion_opened, name="suggestion-opened"),
+    path("questions/<int:pk>/duplicates/", question_tools.duplicates, name="question-duplicates"),
+    path("questions/<int:pk>/flag/", question_tools.flag, name="question-flag"),
+    path("questions/<int:pk>/appeal/", question_tools.appeal, name="question-appeal"),
+    path("questions/<int:pk>/mark/", question_tools.mark, name="question-mark"),
+    path("questions/<int:pk>/detach/", question_tools.detach, name="question-detach"),
+    path("questions/<int:pk>/category/", question_tools.categorize, name="question-categorize"),
+]

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from similarity.sweeps import views
+
+urlpatterns = [
+    path("sweeps/", views.sweeps, name="sweeps"),
+    path("sweeps/<int:pk>/", views.change, name="sweep-change"),
+]

@@ -1,0 +1,36 @@
+"""The history of every step, from which any can be undone."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_http_methods
+
+from questions import undoing
+from questions.access import MemberRequest, moderator_required
+from questions.desk.forms import id_in, ids_in
+from questions.errors import Refused
+from questions.models import User
+from questions.models.decisions import Action
+from questions.paging import paginate
+
+PAGE_SIZE = 50
+
+
+@moderator_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def history(request: MemberRequest) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            count = len(undoing.undo(request.user, ids_in(request.POST, "only") or ids_in(request.POST, "action")))
+            messages.success(request, ngettext("Undid %d step.", "Undid %d steps.", count) % count)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return redirect(request.get_full_path())
+
+    actions = Action.objects.select_related("moderator", "undone_by", "category", "former_category").prefetch_related(
+        "question__revision", "candidate__revision"
+    )
+    if moderator := User.objects.filter(pk=id_in(request.GET, "moderator") or 0).first():
+        actions = actions.filter(moderator=moderator)
+    return render(request, "desk/history.html", {"page": paginate(request, actions, size=PAGE_SIZE), "by": moderator})
