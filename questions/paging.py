@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -93,6 +94,7 @@ def _parse(model: type[Model], order: Sequence[str], texts: list[str]) -> list[A
         return []
     try:
         key = [field.to_python(text) for field, text in zip(fields, texts, strict=True)]
-    except ValidationError:
+        key = [value.astimezone(UTC) if isinstance(value, datetime) else value for value in key]
+    except (ValidationError, ValueError, OverflowError):
         return []
     return [] if None in key else key

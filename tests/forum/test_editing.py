@@ -1,0 +1,69 @@
+import pytest
+
+from questions import posting
+from questions.errors import NotAllowed
+from questions.models import Answer, Category, PendingWork, Question, Tag
+
+
+def test_an_edit_is_a_new_revision_that_the_history_shows(client, client_of, member, question):
+    PendingWork.objects.all().delete()
+    fields = {"title": "How do I change my password?", "body": "New body", "tags": "account"}
+    client_of(member).post(f"/questions/{question.pk}/edit/", fields)
+    assert [revision.title for revision in question.revisions.order_by("pk")] == [question.title, fields["title"]]
+    assert [tag.name for tag in question.tags.all()] == ["account"]
+    assert PendingWork.objects.get().scan
+    assert "<del>reset </del><ins>change </ins>" in client.get(f"/questions/{question.pk}/history/").text
+
+
+def test_an_answer_keeps_its_first_wording(client, client_of, moderator, answer):
+    client_of(moderator).post(f"/answers/{answer.pk}/edit/", {"body": "Follow the link above the form."})
+    assert Answer.objects.get().text == "Follow the link above the form."
+    assert [revision.editor for revision in answer.revisions.order_by("pk")] == [answer.author, moderator]
+    assert "<del>under </del><ins>above </ins>" in client.get(f"/answers/{answer.pk}/history/").text
+
+
+def test_saving_the_same_text_makes_no_revision(member):
+    question = posting.ask(member, "Why?", "One\nTwo")
+    posting.edit(member, question, "Why?", "One\r\nTwo\r\n")
+    assert question.revisions.count() == 1
+
+
+def test_an_edit_over_someone_else_s_warns_once_and_keeps_the_draft(client_of, member, moderator, question):
+    client, url = client_of(member), f"/questions/{question.pk}/edit/"
+    fields = {"title": "Mine", "based_on": question.revision_id}
+    posting.edit(moderator, question, "Theirs")
+    refused = client.post(url, fields)
+    assert "Someone edited" in refused.text and 'value="Mine"' in refused.text
+    assert Question.objects.get().title == "Theirs"
+    client.post(url, fields | {"based_on": refused.context["form"]["based_on"].value()})
+    assert Question.objects.get().title == "Mine"
+
+
+def test_members_edit_only_their_own_posts(member, other_member, question, answer):
+    with pytest.raises(NotAllowed):
+        posting.edit(other_member, question, "Mine now")
+    with pytest.raises(NotAllowed):
+        posting.edit_answer(member, answer, "Mine now")
+
+
+def test_an_edit_leaves_a_proposed_category_proposed_and_imported_tags_alone(client_of, member):
+    category = Category.objects.create(name="Login")
+    question = posting.ask(member, "Why?", category=category, category_proposed=True)
+    names = ["Old Spelling", "b", "c", "d", "e", "f"]
+    question.tags.set([Tag.objects.create(name=name) for name in names])
+    fields = {"title": "But why?", "category": category.pk, "tags": ", ".join(names)}
+    assert client_of(member).post(f"/questions/{question.pk}/edit/", fields).status_code == 302
+    assert Question.objects.get().category_origin == "proposed"
+    assert {tag.name for tag in question.tags.all()} == set(names)
+
+
+def test_an_admin_adds_renames_and_removes_categories(client_of, admin, question):
+    client = client_of(admin)
+    client.post("/manage/categories/", {"name": "Login"})
+    assert "already" in client.post("/manage/categories/", {"name": "login"}).text
+    category = Category.objects.get()
+    posting.set_category(admin, question, category)
+    client.post(f"/manage/categories/{category.pk}/", {"name": "Accounts"})
+    assert (Question.objects.get().category.name, question.category_origin) == ("Accounts", "corrected")
+    client.post(f"/manage/categories/{category.pk}/", {"remove": ""})
+    assert list(Question.objects.values_list("category", "category_origin")) == [(None, "")]

@@ -1,0 +1,87 @@
+import lxml.html
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from questions import markup
+from questions.highlighting import MAX_HIGHLIGHTED_LENGTH, highlight_code
+from questions.views.differences import marked_changes
+
+PIECES = [
+    "<script>alert(1)</script>",
+    "<img src=x onerror=alert(1)>",
+    '<a title="<img " href="javascript:alert(1)">',
+    "[x](javascript:alert(1))",
+    '<pre><code class="language-html">',
+    '<p style="color:red" onclick="x" id="content" class="notice">',
+    "<svg><style>",
+    "<form action=/x><input name=body>",
+    "</code></pre>",
+    "&lt;script&gt;",
+    "\n```html\n",
+    "\n\n",
+    '"',
+    ">",
+    "<",
+]
+hostile = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+
+
+@given(hostile, st.sampled_from([markup.render, markup.render_html]))
+def test_nothing_that_runs_or_restyles_survives(source, render):
+    shown = highlight_code(render(source)["body_html"])
+    for element in lxml.html.fragment_fromstring(shown, create_parent="div").iter():
+        assert element.tag not in {"script", "style", "svg", "form", "input"}
+        assert set(element.attrib) <= {"href", "title", "rel", "src", "alt", "loading", "class"}
+        assert not element.get("href", "").startswith("javascript")
+        assert element.get("class") != "notice"
+
+
+def test_tags_that_are_not_markup_are_shown_as_typed():
+    typed = "Why is List<String> or <script>alert(1)</script> refused?"
+    assert markup.render(typed)["text"] == typed
+
+
+def test_imported_html_keeps_its_code_links_images_and_lists():
+    shown = markup.render_html(
+        '<ol start="3"><li><a href="https://example.com/a">a</a></li></ol><img src="https://example.com/b.png">'
+        '<pre class="lang-py prettyprint-override"><code>x &lt; 1</code></pre>'
+    )["body_html"]
+    tree = lxml.html.fromstring(shown)
+    assert tree.xpath("//ol[@start=3]/li/a/@href") == ["https://example.com/a"]
+    assert tree.xpath("//img[@alt]/@src") == ["https://example.com/b.png"]
+    assert tree.xpath("//pre[@class='language-py']/code/text()") == ["x < 1"]
+
+
+def test_plain_text_keeps_blocks_apart_and_words_whole():
+    assert (
+        markup.plain_text("<p>un<b>usual</b></p><ul><li>a &amp; b</li><li>c<br>d</li></ul>") == "unusual\na & b\nc\nd"
+    )
+
+
+def test_an_address_becomes_a_link_and_a_file_name_does_not():
+    shown = markup.render("See https://example.com/a_b and setup.py")["body_html"]
+    assert lxml.html.fromstring(shown).xpath("//a/@href") == ["https://example.com/a_b"]
+
+
+def test_code_is_coloured_without_changing_it():
+    code = '\ndef f():\n    return "<b>" & 1\n'
+    tree = lxml.html.fromstring(highlight_code(markup.render(f"```python\n{code}```")["body_html"]))
+    assert tree.xpath("//span[@class='k']/text()") == ["def", "return"]
+    assert tree.text_content() == code
+
+
+@pytest.mark.parametrize("block", ["nosuchlanguage\nx = 1", "raw\nx = 1", "python\n" + "1" * MAX_HIGHLIGHTED_LENGTH])
+def test_unknown_or_huge_code_stays_plain(block):
+    body_html = markup.render(f"```{block}\n```")["body_html"]
+    assert highlight_code(body_html) == body_html
+
+
+wordings = st.lists(st.sampled_from(["a ", "b ", "<i>", "&", "\n"]), max_size=12).map("".join)
+
+
+@given(wordings, wordings)
+def test_a_history_entry_holds_both_wordings_whole(before, after):
+    pieces = lxml.html.fromstring(f"<pre>{marked_changes(before, after)}</pre>")
+    assert "".join(piece.text for piece in pieces if piece.tag != "ins") == before
+    assert "".join(piece.text for piece in pieces if piece.tag != "del") == after
