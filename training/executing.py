@@ -67,6 +67,8 @@ class _Execution:
             match event:
                 case {"progress": fields}:
                     progress = Progress(**fields)
+                    if progress.stage != self.tracker.stage:
+                        next_beat = 0
                     self.tracker.report(progress, self.now())
                     self.on_progress(progress)
                 case {"log": line}:

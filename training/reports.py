@@ -38,8 +38,9 @@ class Comparison:
 def comparisons(metrics: dict[str, Any]) -> list[Comparison]:
     """All cases, then each origin apart, since the queue holds only what the live model found."""
     origins = dict(Decision.Origin.choices)
-    groups = [(_("All"), metrics)]
-    groups += [(str(origins.get(origin, origin)), group) for origin, group in metrics.get("by_origin", {}).items()]
+    groups = [(str(origins.get(origin, origin)), group) for origin, group in metrics.get("by_origin", {}).items()]
+    if len(groups) != 1:
+        groups.insert(0, (_("All"), metrics))
     names = {"hit1": _("Original first"), "hit5": _("Original in the top five"), "mrr": _("Mean reciprocal rank")}
     return [
         Comparison(

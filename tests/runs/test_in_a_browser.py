@@ -37,6 +37,11 @@ def test_the_pages_are_accessible(new_page, log_in, live_server, assert_accessib
     ServingProcess.objects.create(name="web:1", error="The bundle is damaged.")
     page = new_page(color_scheme=scheme)
     log_in(page, admin)
-    for path in (reverse("runs"), running.get_absolute_url(), reverse("versions"), reverse("version", args=[trained.pk])):
+    for path in (
+        reverse("runs"),
+        running.get_absolute_url(),
+        reverse("versions"),
+        reverse("version", args=[trained.pk]),
+    ):
         assert page.goto(live_server.url + path).ok
         assert_accessible(page)

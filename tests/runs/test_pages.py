@@ -33,7 +33,9 @@ def test_retrain_starts_a_run_with_the_chosen_options_and_shows_it(client):
 
 
 def test_a_run_page_refreshes_without_javascript_until_the_run_ends(client, running):
-    Run.objects.update(stage="network", done=3, total=10, seconds_left=95, losses=[["network", 1, 2], ["network", 2, 1]])
+    Run.objects.update(
+        stage="network", done=3, total=10, seconds_left=95, losses=[["network", 1, 2], ["network", 2, 1]]
+    )
     response = client.get(running.get_absolute_url())
     for text in ('http-equiv="refresh"', "Training the network", "1 min 35 s left", "The loss went from 2 to 1."):
         assertContains(response, text)
@@ -100,7 +102,7 @@ def test_review_volume_is_chosen_by_precision_and_items_a_day(client, trained):
 
 def test_a_version_page_compares_it_with_the_live_one_and_lists_its_cases(client, trained):
     response = client.get(reverse("version", args=[trained.pk]))
-    for text in ("75.0%", "62.5%", "+12.5", "Flag", "commonest gives 40%", "Precision against recall", "Calibration"):
+    for text in ("75.0%", "62.5%", "+12.5", "Flag", "<strong>40%", "Precision against recall", "Calibration"):
         assertContains(response, text)
     for decision in Decision.objects.all():
         assertContains(response, decision.question.title)
