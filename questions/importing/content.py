@@ -20,7 +20,7 @@ _BANNER = re.compile(
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 # Matched in sanitised HTML, where attributes are always in double quotes and a post's own < is escaped.
-_RELATIVE_ADDRESS = re.compile(r'(<(?:a|img)\b[^>]*? (?:href|src)=")(?![a-zA-Z]+:)([^"]+)')
+_RELATIVE_ADDRESS = re.compile(r'(<(?:a|img)(?: [\w-]+="[^"]*")*? (?:href|src)=")(?![a-zA-Z]+:)([^"]+)')
 
 
 def render(wording: Wording, page_url: str = "") -> markup.Rendered:

@@ -72,10 +72,12 @@ def import_records(found: Found, reading: Reading, observe: Observer = lambda re
     identity = ForumIdentity.objects.first()
     with reading.scratch_database("staging") as database:
         staging = Staging(database, reading)
+        place = ""
         for place, fields in found:
             staging.add(place, fields, own_exports=identity.key.hex if identity else "")
-        if not staging.count and not reading.report.notes:
-            raise BadFile(reading.name, _("it holds no questions."))
+        if not place:
+            notes = [": ".join([reason, *note.examples[:1]]) for reason, note in reading.report.notes.items()]
+            raise BadFile(reading.name, ". ".join([_("it holds no questions"), *notes]) + ".")
         if not staging.has_categories:
             derive_categories(staging)
         sources = {named: choose_source(staging, named) for named in staging.sources()}

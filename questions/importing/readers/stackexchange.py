@@ -119,7 +119,9 @@ def _rows(file: File, reading: Reading) -> Iterator[tuple[int, int, Row]]:
             try:
                 parser.Parse(chunk, not more)
             except (expat.ExpatError, LookupError, ValueError) as error:  # The last two: an unknown encoding.
-                cause = _("the XML is damaged here (%s)") % str(error).partition(": line")[0]
+                cause = (
+                    _("the XML is damaged (%s), and cannot be read from here on") % str(error).partition(": line")[0]
+                )
                 reading.damaged(file.line(parser.ErrorLineNumber), cause if chunk else _cut_short())
                 more = False
             if stream.tell() - parser.CurrentByteIndex > limits.RECORD_BYTES and more:

@@ -3,7 +3,7 @@
 import csv
 import re
 import zipfile
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,13 +17,15 @@ from django.utils.translation import gettext as _
 from openpyxl.utils.exceptions import InvalidFileException
 
 from questions.importing import limits
-from questions.importing.dates import DateOrder, order_proved_by, parse_date
+from questions.importing.dates import DateOrder, order_proved_by
+from questions.importing.readers.cells import cell_text, row_fields
 from questions.importing.readers.columns import match_columns
 from questions.importing.reading import BadFile, File, Found, Reading
-from questions.importing.records import checksum, is_web_address, storable
+from questions.importing.records import storable
 
 DELIMITERS = ",;\t|"
 ROWS_ABOVE_HEADER = 50
+_RULE = re.compile(r"[`\-=_*\s]*")
 
 # Each call reads the table from the top, giving (place, cells) for every row that is not empty.
 Rows = Callable[[], Iterator[tuple[str, Sequence[Any]]]]
@@ -46,7 +48,7 @@ def read_text(file: File, reading: Reading) -> Found:
         raise BadFile(file.line(1), _no_header())
     *_rank, delimiter, header = max(choices, key=lambda choice: choice[:2])
     rows = partial(_text_rows, file, reading, delimiter)
-    if delimiter == "\t" and not _is_quoted(rows):
+    if delimiter == "\t" and _is_unquoted(rows, header):
         rows = partial(rows, quoting=csv.QUOTE_NONE)
     yield from _questions(rows, header, reading, Counter())
 
@@ -94,12 +96,14 @@ def _text_rows(
             raise BadFile(file.line(line), cause % error) from error
 
 
-def _is_quoted(rows: Rows) -> bool:
+def _is_unquoted(rows: Callable[..., Iterator[tuple[str, Sequence[Any]]]], header: _Header) -> bool:
     """Spreadsheets quote the cells of a TSV. Other programs do not, and then a quotation mark is just text."""
     try:
-        return any([True for _row in rows()])  # noqa: C419 (every row must be read)
+        deque(rows(), maxlen=0)
     except BadFile:
-        return False
+        lines = islice(rows(quoting=csv.QUOTE_NONE), header.row, None)
+        return all(len(cells) == len(header.names) for _place, cells in lines)
+    return False
 
 
 def _sheet_rows(file: File, sheet: Any) -> Iterator[tuple[str, Sequence[Any]]]:
@@ -132,13 +136,13 @@ def _questions(rows: Rows, header: _Header, reading: Reading, titles: Counter[st
         reading.progress("reading", number + 1, total)
         if number < header.row:
             report.note(_("Rows above the header"), place)
-        elif list(cells) == list(header.names):
+        elif list(cells) == list(header.names) or _RULE.fullmatch("".join(str(c) for c in cells if c is not None)):
             continue
         elif not all(map(_is_blank, cells[len(header.names) :])):
             reading.damaged(place, _("the row has more cells than the header; put quotation marks round its texts"))
         else:
             try:
-                yield place, _fields(_named(cells, header), order, titles, partial(report.note, example=place))
+                yield place, row_fields(_named(cells, header), order, titles, partial(report.note, example=place))
             except ValueError as error:
                 reading.damaged(place, error)
 
@@ -155,32 +159,6 @@ def _survey(rows: Rows, header: _Header) -> tuple[int, DateOrder | None]:
 
 def _named(cells: Sequence[Any], header: _Header) -> dict[str, Any]:
     named = {field: cells[position] for field, position in header.columns.items() if position < len(cells)}
-    return {field: cell if field == "created" else _text(cell) for field, cell in named.items() if not _is_blank(cell)}
-
-
-def _text(cell: object) -> str:
-    text = str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-    # Undoes the apostrophe with which an export keeps text from running as a formula.
-    return re.sub(r"\A'(?=[=+\-@])", "", storable(text).strip())
-
-
-def _fields(
-    fields: dict[str, Any], order: DateOrder | None, titles: Counter[str], note: Callable[[str], None]
-) -> dict[str, Any]:
-    if "created" in fields:
-        fields["created"] = parse_date(fields["created"], order)
-    if "url" in fields and not is_web_address(fields["url"]):
-        del fields["url"]
-        note(_("Links that are not web addresses"))
-    if "duplicate_of" in fields:
-        fields["duplicate_of"] = re.findall(r"[^,;|\s][^,;|]*", fields["duplicate_of"])
-    if "id" not in fields:
-        # From the title, not the row number, so that rows can be added, moved and answered differently.
-        title = checksum(" ".join(fields.get("title", "").casefold().split()))[:12]
-        titles[title] += 1
-        fields["id"] = f"row-{title}-{titles[title]}"
-    markdown, html = fields.pop("answer", ""), fields.pop("answer_html", "")
-    if markdown or html:
-        answer = {"body_html": html} if html else {"body": markdown}
-        fields["answers"] = [answer | {"id": fields["id"], "url": fields.get("url"), "licence": fields.get("licence")}]
-    return fields
+    return {
+        field: cell if field == "created" else cell_text(cell) for field, cell in named.items() if not _is_blank(cell)
+    }
