@@ -20,12 +20,16 @@ def derive_categories(staging: Staging) -> None:
     database = staging.database
     database.executescript("CREATE INDEX tags_name ON tags (name); CREATE INDEX tags_position ON tags (position);")
     existing = set(Category.objects.values_list("name", flat=True))
-    fewest, most = max(FEWEST_QUESTIONS, SMALLEST_SHARE * staging.count), LARGEST_SHARE * staging.count
+    fewest = max(FEWEST_QUESTIONS, SMALLEST_SHARE * staging.count)
+    too_common = "SELECT name FROM tags GROUP BY name HAVING COUNT(*) > ?"
+    for (name,) in database.execute(too_common, (LARGEST_SHARE * staging.count,)).fetchall():
+        if name not in existing:
+            database.execute("DELETE FROM tags WHERE name = ?", (name,))
     chosen: list[str] = []
     while len(chosen) < MOST_CATEGORIES:
         counts = database.execute("SELECT name, COUNT(*) FROM tags GROUP BY name ORDER BY 2 DESC, 1").fetchall()
         names = [name for name, _count in counts if name in existing]
-        names = names or [name for name, count in counts if fewest <= count <= most]
+        names = names or [name for name, count in counts if count >= fewest]
         if not names:
             break
         chosen.append(names[0])
