@@ -30,7 +30,7 @@ def catch_up(progress: Counting | None = None) -> None:
     """Returns when every question can be suggested."""
     with _one_builder():
         version = live_version() or ensure_live_version(progress)
-        if _waiting_imports().count() > SMALL_IMPORT or is_stale(version):
+        if is_stale(version):
             version = _renew_snapshot(progress)
         else:
             admit_small_import(version)
@@ -44,7 +44,7 @@ def renew_if_stale() -> None:
 
 
 def is_stale(version: ModelVersion) -> bool:
-    if _waiting_imports()[: SMALL_IMPORT + 1].count() > SMALL_IMPORT:
+    if _waiting_imports()[: SMALL_IMPORT + 1].count() > SMALL_IMPORT or _is_damaged(version):
         return True
     enough = min(max(Question.objects.all()[: 10 * _MOST_CHANGES].count() // 10, _FEWEST_CHANGES), _MOST_CHANGES)
     return Question.objects.filter(change_number__gt=version.snapshot_change)[:enough].count() == enough
@@ -73,7 +73,7 @@ def _renew_snapshot(progress: Counting | None = None) -> ModelVersion:
     while True:
         version = live_version()
         assert version is not None
-        if _waiting_imports().filter(change_number__gt=version.snapshot_change).exists() or _has_changed(version):
+        if Question.objects.filter(change_number__gt=version.snapshot_change).exists() or _is_damaged(version):
             name, change = publish_snapshot(load_model(version, os.cpu_count() or 1), progress)
             unchanged = ModelVersion.objects.filter(pk=version.pk, snapshot=version.snapshot)
             store.delete(version.snapshot if unchanged.update(snapshot=name, snapshot_change=change) else name)
@@ -84,12 +84,17 @@ def _renew_snapshot(progress: Counting | None = None) -> ModelVersion:
                 return live
 
 
-def _has_changed(version: ModelVersion) -> bool:
-    return Question.objects.filter(change_number__gt=version.snapshot_change).exists()
+def _running_processes() -> QuerySet[ServingProcess]:
+    return ServingProcess.objects.filter(seen__gt=timezone.now() - timedelta(seconds=10))
+
+
+def _is_damaged(version: ModelVersion) -> bool:
+    """A snapshot is derived, so one that a web process could not read is simply built again."""
+    return _running_processes().filter(error__contains=version.snapshot).exists()
 
 
 def _wait_for_web_processes(version: ModelVersion) -> None:
-    running = ServingProcess.objects.filter(seen__gt=timezone.now() - timedelta(seconds=5), version=version, error="")
+    running = _running_processes().filter(version=version, error="")
     deadline = time.monotonic() + _SECONDS_TO_SWITCH
     while running.exclude(snapshot=version.snapshot).exists() and time.monotonic() < deadline:
         time.sleep(0.1)

@@ -1,5 +1,6 @@
 """Compares new questions with the forum, and sends likely duplicates to review."""
 
+import logging
 import random
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,6 +16,8 @@ from similarity.models import Deployment, ModelVersion
 from similarity.reading import read_entries, vectors_for
 from similarity.reasons import reasons
 from similarity.serving import current_engine
+
+logger = logging.getLogger(__name__)
 
 CANDIDATES_PER_ITEM = 5
 # Queue labels cover only what the model found. A few near misses show what it overlooks.
@@ -55,20 +58,29 @@ def proposals(question: Question, *, older_only: bool = True, near_misses: bool 
 
 
 def scan_pending() -> None:
-    while work := PendingWork.objects.filter(scan=True).select_related("question__revision").order_by("pk").first():
-        engine = current_engine()
-        vectors_for(read_entries([work.pk], engine.index.cleaner, with_answers=False), engine.model.encoder)
-        found = proposals(work.question, near_misses=True)
-        with forum_write():
-            # Deleting the row is the claim: a task delivered twice, or an edit made meanwhile, deletes nothing.
-            if PendingWork.objects.filter(pk=work.pk, change_number=work.change_number).delete()[0]:
-                review.submit(
-                    work.question.current,
-                    found.candidates,
-                    model_version=found.model_version,
-                    calibrated=found.calibrated,
-                    near_miss=found.near_miss,
-                )
+    waiting = PendingWork.objects.filter(scan=True).select_related("question__revision").order_by("pk")
+    last = 0
+    while work := waiting.filter(pk__gt=last).first():
+        last, engine = work.pk, current_engine()
+        try:
+            _scan(work, engine)
+        except Exception:  # Its row stays for the next sweep, and it must not hold up the questions after it.
+            logger.exception("Question %d could not be scanned", last)
+
+
+def _scan(work: PendingWork, engine: Engine) -> None:
+    vectors_for(read_entries([work.pk], engine.index.cleaner, with_answers=False), engine.model.encoder)
+    found = proposals(work.question, near_misses=True)
+    with forum_write():
+        # Deleting the row is the claim: a task delivered twice, or an edit made meanwhile, deletes nothing.
+        if PendingWork.objects.filter(pk=work.pk, change_number=work.change_number).delete()[0]:
+            review.submit(
+                work.question.current,
+                found.candidates,
+                model_version=found.model_version,
+                calibrated=found.calibrated,
+                near_miss=found.near_miss,
+            )
 
 
 def review_choices(version: ModelVersion) -> list[dict[str, float]]:

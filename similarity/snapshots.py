@@ -1,5 +1,6 @@
 """Builds a model version's index of the whole forum, and puts it in the model store."""
 
+import os
 import secrets
 import tempfile
 from collections import Counter
@@ -24,7 +25,8 @@ _CENTRE_SAMPLE = 500
 
 def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
     # Beside the data, since the system's temporary folder is often small or held in memory.
-    return tempfile.TemporaryDirectory(prefix="scratch-", dir=settings.CQA_DATA_DIR)
+    # A run names a folder of its own, which its worker removes even if the run is killed.
+    return tempfile.TemporaryDirectory(prefix="scratch-", dir=os.environ.get("CQA_SCRATCH_DIR", settings.CQA_DATA_DIR))
 
 
 def publish_snapshot(model: Model, progress: Counting | None = None) -> tuple[str, int]:

@@ -37,8 +37,19 @@ def holds(name: str) -> bool:
     return True
 
 
+@contextmanager
+def deleted_on_error(name: str) -> Iterator[None]:
+    """Half a folder is of no use, and would keep a full disk full."""
+    try:
+        yield
+    except BaseException:
+        with suppress(StoreError):
+            delete(name)
+        raise
+
+
 def put(name: str, folder: Path) -> None:
-    with _reporting("write", name):
+    with deleted_on_error(name), _reporting("write", name):
         seal(folder)
         # The checksums go last: a folder without them was never finished.
         for file_name in [*listed_files(folder), CHECKSUMS_FILE]:

@@ -14,12 +14,12 @@ def process_pending() -> None:
     version = live_version()
     if version is None:
         return
+    if indexing.is_stale(version):
+        wake(renew_index)
     with _one_at_a_time:
         # Imported questions first, since they may be the originals of those about to be scanned.
         indexing.admit_small_import(version)
         scanning.scan_pending()
-    if indexing.is_stale(version):
-        wake(renew_index)
 
 
 @shared_task

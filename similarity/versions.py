@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -62,8 +61,9 @@ def publish(folder: Path, manifest: dict[str, Any], encoder: Encoder, progress: 
         with scratch_folder() as scratch:
             store.put(encoder_folder(encoder.checksum), shutil.copytree(encoder.folder, Path(scratch) / "encoder"))
     version.snapshot, version.snapshot_change = publish_snapshot(Model.load(folder, encoder), progress)
-    store.put(version.bundle, folder)
-    version.save()
+    with store.deleted_on_error(version.snapshot), store.deleted_on_error(version.bundle):
+        store.put(version.bundle, folder)
+        version.save()
     return version
 
 
@@ -101,8 +101,8 @@ def roll_back(*, replacing: ModelVersion) -> ModelVersion:
 
 
 def remove(version: ModelVersion) -> None:
-    with transaction.atomic():
-        version.refresh_from_db()
+    with forum_write():
+        version = _as_stored(version)
         version.delete()  # Raises ProtectedError for the live version and the one before it.
     store.delete(version.bundle)
     store.delete(version.snapshot)
@@ -112,16 +112,29 @@ def remove(version: ModelVersion) -> None:
 
 
 def _swap(version: ModelVersion, replacing: ModelVersion, *, automatic: bool, pause: bool) -> None:
+    _deployment_serving(replacing)
     if version == replacing:
         raise Refused(_("%(version)s is already live.") % {"version": version})
-    version.refresh_from_db()
+    version = _as_stored(version)
     store.check(version.bundle)
     store.fetch(encoder_folder(version.encoder))
     store.fetch(version.snapshot)
     with forum_write():
-        deployment = Deployment.objects.get()
-        if deployment.live_id != replacing.pk:
-            raise Stale(_("The live version has changed to %(live)s meanwhile.") % {"live": deployment.live})
+        deployment = _deployment_serving(replacing)
         if automatic and deployment.automatic_activation_paused:
             raise Refused(_("Automatic activation is paused, because an admin rolled back."))
-        Deployment.objects.update(live=version, previous=replacing, automatic_activation_paused=pause)
+        Deployment.objects.update(live=_as_stored(version), previous=replacing, automatic_activation_paused=pause)
+
+
+def _deployment_serving(expected: ModelVersion) -> Deployment:
+    deployment = Deployment.objects.get()
+    if deployment.live_id != expected.pk:
+        raise Stale(_("The live version has changed to %(live)s meanwhile.") % {"live": deployment.live})
+    return deployment
+
+
+def _as_stored(version: ModelVersion) -> ModelVersion:
+    stored = ModelVersion.objects.filter(pk=version.pk).first()
+    if stored is None:
+        raise Stale(_("%(version)s has been pruned meanwhile.") % {"version": version})
+    return stored

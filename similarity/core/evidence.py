@@ -15,7 +15,7 @@ from similarity.core.lexicon import Lexicon
 CANDIDATES = 50
 _NEIGHBOURS = 200
 _MOST_WORDINGS = 100
-_TITLE_WEIGHT = 0.3
+_TITLE_WEIGHT = 0.15
 _SOFTNESS = 0.08
 
 

@@ -38,7 +38,7 @@ class Levels:
         if not best:
             return cls()
         low, high = np.quantile(best, [0.04, 0.85])
-        return cls(float(np.clip(low, cls.floor, 0.48)), float(np.clip(high, cls.review, 0.8)))
+        return cls(float(np.clip(low, cls.floor, 0.5)), float(np.clip(high, cls.review, 0.8)))
 
 
 @dataclass

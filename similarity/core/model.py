@@ -66,7 +66,7 @@ class Ranking:
         if self.relatedness.max() < floor:
             return []
         # Once the draft is on the forum's subject, a likely original need not share its wording.
-        return order[self.relatedness[order] >= 0.75 * floor].tolist()
+        return order[self.relatedness[order] >= 0.85 * floor].tolist()
 
 
 @dataclass

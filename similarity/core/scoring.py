@@ -19,7 +19,7 @@ CONTRAST_WEIGHTS = {
     "negation_differs": -0.15,
     "direction_differs": -0.15,
 }
-STARTER_WEIGHTS = {"group_best": 1.0, "group_coverage": 0.12, "trigrams": 0.06, "bigrams": 0.02} | CONTRAST_WEIGHTS
+STARTER_WEIGHTS = {"group_best": 1.0, "group_coverage": 0.18}
 _LOGITS_PER_CONTRAST = 15
 
 READER_FILE, SCORER_FILE = "reader.onnx", "scorer.onnx"
@@ -29,8 +29,14 @@ def _weighted_sum(features: Features, weights: Mapping[str, float]) -> np.ndarra
     return stack(features, list(weights)) @ np.array(list(weights.values()), np.float32)
 
 
+def contrast(features: Features) -> np.ndarray:
+    """Counts only between titles that the encoder finds alike, which is where it misses a "not" or a version."""
+    alike = np.clip((features["title_closeness"] - 0.45) / 0.3, 0, 1)
+    return alike * _weighted_sum(features, CONTRAST_WEIGHTS)
+
+
 def contrast_logits(features: Features) -> np.ndarray:
-    return _LOGITS_PER_CONTRAST * _weighted_sum(features, CONTRAST_WEIGHTS)
+    return _LOGITS_PER_CONTRAST * contrast(features)
 
 
 def relatedness(features: Features) -> np.ndarray:
@@ -62,8 +68,8 @@ class StarterScorer:
         """The starter has no BLSTM."""
 
     def scores(self, draft: np.void, evidence: Evidence) -> np.ndarray:
-        ceiling = sum(weight for weight in STARTER_WEIGHTS.values() if weight > 0)
-        return np.clip(_weighted_sum(evidence.features, STARTER_WEIGHTS) / ceiling, 0, 1)
+        total = _weighted_sum(evidence.features, STARTER_WEIGHTS) + contrast(evidence.features)
+        return np.clip(total / (sum(STARTER_WEIGHTS.values()) + CONTRAST_WEIGHTS["same_identifiers"]), 0, 1)
 
     def support(self, evidence: Evidence) -> Features:
         features = evidence.features
@@ -73,7 +79,7 @@ class StarterScorer:
             - np.maximum(features["closeness"], features["title_closeness"])
             - 0.01,
             "words": features["coverage"] - 0.5,
-            "contrasts": _weighted_sum(features, CONTRAST_WEIGHTS),
+            "contrasts": contrast(features),
         }
 
 

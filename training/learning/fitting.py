@@ -23,7 +23,7 @@ class Settings:
     hidden: int = 64
     dropout: float = 0.3
     # How far, in logits per standard deviation, a linear weight is expected to move from the starter's.
-    prior_spread: float = 0.2
+    prior_spread: float = 0.3
     learning_rate: float = 1e-3
     batch_size: int = 64
     most_epochs: int = 8
