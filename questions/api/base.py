@@ -1,6 +1,6 @@
 """What the API's views share: paging, reading a request's fields, and one scope each for reading and writing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -22,7 +22,7 @@ def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=1, max_value=MAX_ID, **options)
 
 
-def validated(serializer: type[serializers.Serializer], data: Mapping[str, Any]) -> dict[str, Any]:
+def validated(serializer: type[serializers.Serializer], data: object) -> dict[str, Any]:
     fields = serializer(data=data)
     fields.is_valid(raise_exception=True)
     return dict(fields.validated_data)
@@ -71,6 +71,9 @@ class Endpoint(GenericAPIView):
 
     def query(self) -> dict[str, Any]:
         return validated(self.query_serializer, self.request.query_params.dict())
+
+    def filters(self) -> dict[str, Any]:
+        return {name: value for name, value in self.query().items() if name != "limit"}
 
     def page_of(self, rows: QuerySet[Any]) -> Response:
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)

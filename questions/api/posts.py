@@ -8,16 +8,14 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from questions import posting
+from questions import listing, posting
 from questions.api import post_serializers as shapes
 from questions.api.base import Endpoint, PageQuerySerializer, validated
 from questions.api.permissions import MayPost
 from questions.changes import forum_write
-from questions.models import Answer, Category, Question
+from questions.models import Answer, Category, Question, Tag
 from questions.models.posts import ReplyState
 from questions.visibility import Viewer, visible_questions
-
-FILTERS = {"source": "source", "category": "category", "tag": "tags__name", "original": "original"}
 
 
 def readable_questions(viewer: Viewer) -> QuerySet[Question]:
@@ -28,15 +26,21 @@ class QuestionsView(Endpoint):
     to_write = MayPost
     serializer_class = shapes.QuestionSerializer
     query_serializer = shapes.QuestionQuerySerializer
+    order = ("-created", "-id")
 
     @extend_schema(
-        summary="List questions, last added first",
+        summary="List questions, newest first",
         parameters=[shapes.QuestionQuerySerializer],
         responses=shapes.QuestionSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
-        filters = {FILTERS[name]: value for name, value in self.query().items() if name in FILTERS}
-        return self.page_of(readable_questions(request.user).filter(**filters))
+        filters = self.filters()
+        tag_name = filters.pop("tag", None)
+        questions = readable_questions(request.user).filter(**filters)
+        if tag_name:
+            tag = Tag.objects.filter(name=tag_name).first()
+            questions = listing.tagged(questions, tag) if tag else questions.none()
+        return self.page_of(questions)
 
     @extend_schema(summary="Ask", request=shapes.AskSerializer, responses={201: shapes.QuestionSerializer})
     def post(self, request: Request) -> Response:

@@ -21,6 +21,8 @@ from questions.visibility import may_read
 
 Json = dict[str, Any]
 
+SECTION_ORDER = ("suggestions", "sources", "questions", "answers", "review", "runs", "versions")
+
 
 @dataclass
 class Field:
@@ -52,7 +54,7 @@ def docs(request: HttpRequest) -> HttpResponse:
 
 @cache
 def _sections() -> dict[str, list[Json]]:
-    sections: dict[str, list[Json]] = {}
+    sections: dict[str, list[Json]] = {name: [] for name in SECTION_ORDER}
     for path, methods in openapi_schema()["paths"].items():
         for method, operation in methods.items():
             sections.setdefault(operation["tags"][0], []).append(_operation(method, path, operation))
@@ -88,8 +90,9 @@ def _fields(schema: Json, prefix: str = "") -> Iterator[Field]:
     schema = _resolved(schema)
     if "items" in schema:
         yield from _fields(schema["items"], f"{prefix.removesuffix('.')}[].")
-    for name, field in schema.get("properties", {}).items():
-        yield Field(prefix + name, _kind(field), name in schema.get("required", []), _html(field))
+    required = schema.get("required", [])
+    for name, field in sorted(schema.get("properties", {}).items(), key=lambda pair: pair[0] not in required):
+        yield Field(prefix + name, _kind(field), name in required, _html(field))
         yield from _fields(field, f"{prefix}{name}.")
 
 

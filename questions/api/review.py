@@ -51,7 +51,7 @@ class QueueView(ReviewEndpoint):
         responses=shapes.ReviewItemSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
-        selection = review_queue.select(**{name: value for name, value in self.query().items() if name != "limit"})
+        selection = review_queue.select(**self.filters())
         self.order = selection.order
         candidates = Prefetch("candidates", _with_question(ReviewCandidate.objects.all()))
         return self.page_of(_with_question(selection.items).prefetch_related(candidates))
@@ -81,8 +81,7 @@ class DecisionsView(ReviewEndpoint):
         responses=DecisionSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
-        filters = {name: value for name, value in self.query().items() if name != "limit"}
-        return self.page_of(self.get_queryset().filter(**filters))
+        return self.page_of(self.get_queryset().filter(**self.filters()))
 
     @extend_schema(
         summary="Decide on any pair",

@@ -28,6 +28,7 @@ class TokenForm(forms.Form):
         label=_("Scopes"),
         choices=Scope.choices,
         initial=[Scope.READ],
+        widget=forms.CheckboxSelectMultiple,
         error_messages={"required": _("Choose at least one scope.")},
     )
 

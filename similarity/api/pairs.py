@@ -30,7 +30,7 @@ class PairSerializer(serializers.Serializer):
 class PairScoreSerializer(serializers.Serializer):
     model_version = serializers.CharField()
     score = serializers.FloatField(help_text="Higher is more alike.")
-    calibrated = serializers.BooleanField(help_text="Whether the score is a probability. The starter's is not.")
+    calibrated = serializers.BooleanField(help_text="Whether the score is a probability. If not, it only orders pairs.")
     reasons = serializers.ListField(child=serializers.CharField())
 
 

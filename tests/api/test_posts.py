@@ -63,6 +63,7 @@ def test_questions_are_filtered_by_tag_and_category(visitor, member, original):
     tagged, filed = posting.ask(member, "Tagged", tags=["c++"]), posting.ask(member, "Filed", category=billing)
     assert [row["id"] for row in visitor.get("questions/", {"tag": "c++"}).json()["results"]] == [tagged.pk]
     assert [row["id"] for row in visitor.get("questions/", {"category": billing.pk}).json()["results"]] == [filed.pk]
+    assert visitor.get("questions/", {"tag": "unknown"}).json()["results"] == []
     assert visitor.get("categories/").json()["results"] == [{"id": billing.pk, "name": "Billing"}]
 
 

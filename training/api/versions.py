@@ -41,7 +41,7 @@ def _versions() -> QuerySet[ModelVersion]:
 
 def _replaced(request: Request) -> ModelVersion:
     name = validated(SwitchSerializer, request.data)["replacing"]
-    version = _versions().filter(name=name, live=True).first()
+    version = ModelVersion.objects.filter(name=name, pk__in=Deployment.objects.values("live")).first()
     if version is None:
         raise Stale(_("“%(name)s” is not the live version.") % {"name": name})
     return version
