@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 from typing import Any
 
 from django.db.models import Count, Min, Q
@@ -64,10 +65,7 @@ def _backlog() -> dict[str, Any]:
     for lane, name in ((ReviewItem.Lane.NEW, _("New questions")), (ReviewItem.Lane.ARCHIVE, _("Archive sweeps"))):
         # One range of an index for each bar is far quicker than sorting every row into its bar.
         items = ReviewItem.objects.waiting().filter(lane=lane)
-        stacks[name] = [
-            items.filter(created__lte=newer, created__gt=older).count()
-            for newer, older in zip(edges, edges[1:], strict=False)
-        ]
+        stacks[name] = [items.filter(created__lte=newer, created__gt=older).count() for newer, older in pairwise(edges)]
         oldest.append(items.aggregate(first=Min("created"))["first"])
     return {
         "waiting": sum(map(sum, stacks.values())),

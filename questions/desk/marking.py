@@ -57,7 +57,7 @@ def _stem(word: str) -> str:
     word = word.casefold().replace("’", "'")
     if word in _FILLER:
         return ""
-    return word if _is_code(word) else re.sub(r"(?<=\w{3})(?:ing|ed|es|e|'s|(?<!s)s)$", "", word)
+    return word if _is_code(word) else re.sub(r"(?<=\w{3})(?:ings?|ed|es|e|'s|(?<!s)s)$", "", word)
 
 
 def _is_code(word: str) -> bool:

@@ -1,0 +1,119 @@
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from questions.errors import NotAllowed, Stale
+from questions.models import PendingWork
+from questions.models.review import Sweep
+from similarity import indexing
+from similarity.sweeps import sweeping, tasks
+from tests.desk.forum import fresh, original_of, settle, waiting
+
+TITLES = ["How do I reset my password?", "Where can I download an invoice?", "Which oil is best for frying?"]
+
+
+@pytest.fixture
+def archive(ask, starter):
+    """Three questions, each asked twice, and never scanned: as after an import."""
+    questions = [ask(title) for title in TITLES * 2]
+    PendingWork.objects.update(scan=False)
+    indexing.catch_up()
+    return questions
+
+
+@pytest.fixture
+def messages(monkeypatch):
+    """What the tasks send to the broker, for the test to deliver."""
+    sent = []
+    monkeypatch.setattr(tasks, "wake", lambda task, *args: sent.append(args))
+    return sent
+
+
+@pytest.fixture
+def sweep(admin, archive):
+    return finish(sweeping.preview(admin))
+
+
+def finish(sweep):
+    while sweeping.advance(sweep):
+        pass
+    return sweep
+
+
+def test_a_preview_counts_what_the_sweep_then_queues(client, admin, archive):
+    client.force_login(admin)
+    client.post(reverse("sweeps"))
+    sweep = finish(Sweep.objects.get())
+    assert "It would queue <strong>3</strong> of 6" in client.get(reverse("sweeps")).text
+    assert not waiting().exists()
+
+    assert (
+        "whole number"
+        in client.post(reverse("sweep-change", args=[sweep.pk]), {"do": "start", "cap": "0"}, follow=True).text
+    )
+    client.post(reverse("sweep-change", args=[sweep.pk]), {"do": "start"})
+    finish(fresh(sweep))
+    assert "Compared 6 of 6 questions, and queued 3" in client.get(reverse("sweeps")).text
+    found = set(waiting().values_list("question", "top_candidate_id", "source"))
+    assert found == {(later.pk, earlier.pk, "sweep") for earlier, later in zip(archive, archive[3:], strict=False)}
+
+
+def test_a_sweep_stops_at_its_cap(admin, sweep):
+    sweeping.start(admin, sweep, cap=2)
+    assert (finish(sweep).state, waiting().count()) == ("done", 2)
+
+
+def test_only_an_admin_sweeps_and_only_one_at_a_time(admin, moderator, sweep):
+    with pytest.raises(NotAllowed):
+        sweeping.start(moderator, sweep)
+    with pytest.raises(Stale):
+        sweeping.preview(admin)
+
+
+def test_a_slice_that_ends_after_a_cancel_queues_nothing(admin, sweep):
+    sweeping.start(admin, sweep)
+    sweeping.cancel(admin, fresh(sweep))
+    assert not sweeping.advance(sweep)
+    assert (fresh(sweep).state, waiting().count()) == ("cancelled", 0)
+
+
+def test_withdrawing_empties_the_queue_and_keeps_decisions(monkeypatch, admin, sweep):
+    monkeypatch.setattr(sweeping, "WITHDRAWN_PER_SLICE", 1)
+    sweeping.start(admin, sweep)
+    finish(sweep)
+    decision = settle(admin, waiting().first())
+    sweeping.withdraw(admin, sweep)
+    assert (finish(sweep).state, waiting().count()) == ("withdrawn", 0)
+    assert original_of(decision.question) == decision.candidate
+
+
+def test_a_slice_gives_way_to_a_new_question(admin, ask, sweep):
+    sweeping.start(admin, sweep)
+    ask("A new question")
+    assert sweeping.advance(sweep)
+    assert sweep.scanned == 1
+
+
+def test_a_sweep_survives_a_message_delivered_twice_and_one_that_is_lost(monkeypatch, messages, admin, sweep):
+    monkeypatch.setattr(sweeping, "SLICE_QUESTIONS", 2)
+    sweeping.start(admin, sweep)
+    for _ in range(2):
+        tasks.advance_sweep(sweep.pk, sweep.step)
+    assert len(messages) == 1
+    messages.clear()
+
+    Sweep.objects.update(advanced=timezone.now() - timedelta(minutes=1))
+    tasks.resume_sweeps()
+    while messages:
+        tasks.advance_sweep(*messages.pop())
+    assert (fresh(sweep).state, fresh(sweep).scanned, waiting().count()) == ("done", 6, 3)
+
+
+def test_with_no_model_the_admin_sees_why_the_sweep_waits(client, admin, question):
+    sweep = sweeping.preview(admin)
+    tasks.advance_sweep(sweep.pk, sweep.step)
+    client.force_login(admin)
+    assert "The sweep is held up" in client.get(reverse("sweeps")).text
+    assert fresh(sweep).state == "previewing"
