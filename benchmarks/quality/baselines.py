@@ -1,8 +1,10 @@
 """What the product is compared with. Each takes the forum and the drafts, and ranks five questions for each draft."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
+from gensim.parsing.porter import PorterStemmer
 from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks import data, discourse
@@ -21,14 +23,19 @@ def discourse_method(work: Work, forum: list[data.Record], drafts: list[data.Rec
 
 
 def bm25(work: Work, forum: list[data.Record], drafts: list[data.Record]) -> list[Ranking]:
-    words = CountVectorizer(stop_words="english", dtype=np.float64)
-    weights = words.fit_transform(map(_whole, forum)).tocoo()
+    split, stem = CountVectorizer(stop_words="english").build_analyzer(), cache(PorterStemmer().stem)
+
+    def stems(record: data.Record) -> list[str]:
+        return [stem(word) for word in split(f"{record['title']} {_whole(record)}")]  # The title counts twice.
+
+    words = CountVectorizer(analyzer=stems, dtype=np.float64)
+    weights = words.fit_transform(forum).tocoo()
     lengths, holding = np.bincount(weights.row, weights.data, len(forum)), np.bincount(weights.col)
     rarity = np.log1p((len(forum) - holding + 0.5) / (holding + 0.5))
     saturation = _K1 * (1 - _B + _B * lengths[weights.row] / lengths.mean())
     weights.data = rarity[weights.col] * weights.data * (_K1 + 1) / (weights.data + saturation)
     by_word = weights.T.tocsr()
-    return _best_five(forum, ((draft @ by_word).toarray()[0] for draft in words.transform(map(_whole, drafts)).sign()))
+    return _best_five(forum, ((draft @ by_word).toarray()[0] for draft in words.transform(drafts)))
 
 
 def cosine(work: Work, forum: list[data.Record], drafts: list[data.Record]) -> list[Ranking]:
