@@ -10,7 +10,7 @@ from django.core.management import CommandError, execute_from_command_line
 from cqa_site.database import bring_up_to_date
 
 # Any of these may be the first command run on a new data folder.
-NEED_TABLES = {"import_forum", "export_forum", "retrain"}
+NEED_TABLES = {"import_forum", "export_forum", "retrain", "createsuperuser"}
 
 
 def main() -> None:

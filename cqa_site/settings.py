@@ -1,6 +1,5 @@
 """Every setting comes from the environment and has a safe default; docs/configuration.md lists them."""
 
-import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,8 +10,9 @@ from cqa_site import environment as env
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
-ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
-CQA_DATA_DIR = env.folder("CQA_DATA_DIR", "data")
+_INSTALLED = (PACKAGE_DIR / "templates").is_dir()
+ASSETS_DIR = PACKAGE_DIR if _INSTALLED else PACKAGE_DIR.parent
+CQA_DATA_DIR = env.folder("CQA_DATA_DIR", "data" if _INSTALLED else str(ASSETS_DIR / "data"))
 SECRET_KEY = env.text("CQA_SECRET_KEY") or env.stored_secret(CQA_DATA_DIR / "secret-key")
 DEBUG = env.flag("CQA_DEBUG", False)
 
@@ -42,8 +42,6 @@ LOCALE_PATHS = [CQA_DATA_DIR / "locale"]
 CQA_ENCODER = env.text("CQA_ENCODER", "accurate" if LANGUAGE_CODE.lower().split("-")[0] == "en" else "multilingual")
 # Exported encoders are large and slow to make, so sites on one machine share them.
 CQA_CACHE_DIR = Path(env.text("CQA_CACHE_DIR", env.text("XDG_CACHE_HOME", "~/.cache") + "/cqa")).expanduser()
-# Otherwise importing ONNX Runtime starts a thread that reports to its maker, and that aborts a forked process.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 INSTALLED_APPS = [
     "cqa_site",
@@ -194,6 +192,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "COMPONENT_SPLIT_PATCH": True,
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": [],
 }
 

@@ -30,6 +30,7 @@ class Child:
     process: subprocess.Popen[bytes] = field(init=False)
     started: float = 0
     pause: float = 0
+    restart_at: float | None = None
 
     def start(self) -> None:
         code_folders = [str(Path(__file__).resolve().parent.parent), os.environ.get("PYTHONPATH")]
@@ -45,13 +46,18 @@ class Child:
         )
 
     def restart_if_dead(self) -> None:
-        age = time.monotonic() - self.started
-        if self.process.poll() is None or age < self.pause:
-            return
-        logger.warning("The %s ended with status %s; starting it again.", self.name, self.process.returncode)
-        # One that keeps dying as it starts is tried less and less often.
-        self.pause = 0 if age > 2 * LONGEST_PAUSE_SECONDS else min(2 * self.pause + 1, LONGEST_PAUSE_SECONDS)
-        self.start()
+        now = time.monotonic()
+        if self.restart_at is None and self.process.poll() is not None:
+            logger.warning("The %s ended with status %s; starting it again.", self.name, self.process.returncode)
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)  # Its own children would outlive `serve`.
+            # One that keeps dying as it starts is tried less and less often.
+            ran_well = now - self.started > LONGEST_PAUSE_SECONDS
+            self.pause = 0 if ran_well else min(2 * self.pause + 1, LONGEST_PAUSE_SECONDS)
+            self.restart_at = now + self.pause
+        if self.restart_at is not None and now >= self.restart_at:
+            self.restart_at = None
+            self.start()
 
 
 def supervise(children: list[Child]) -> None:

@@ -31,10 +31,11 @@ def test_a_fresh_site_serves_and_replaces_any_process_that_dies(make_site):
 
     killed = [started_by(serve, *part) for part in PARTS]
     web_processes = web.children()
-    for process in [*killed, *web_processes]:
+    for process in killed:
         process.kill()
     wait_until(lambda: all(started_by(serve, *part) not in (None, *killed) for part in PARTS), "new processes")
     wait_until(site.is_healthy, "the new web server")
+    assert not any(map(is_alive, web_processes))
 
 
 @pytest.mark.parametrize(

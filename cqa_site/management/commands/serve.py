@@ -1,5 +1,6 @@
 import errno
 import os
+import signal
 import socket
 from argparse import ArgumentTypeError
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connections
+from tqdm import tqdm
 
 from cqa_site.database import bring_up_to_date
 from cqa_site.supervisor import Child, supervise
@@ -58,6 +60,26 @@ def _local_url(reserved: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def _prepare() -> None:
+    # As an exception, SIGTERM too stops the process that exports the encoder.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        bring_up_to_date()
+        # It shows only when there is much to encode, as after a change of encoder.
+        with tqdm(desc="Indexing the questions", delay=2, mininterval=1) as bar:
+
+            def show(done: int, total: int) -> None:
+                if total:
+                    bar.total = total
+                    bar.update(done - bar.n)
+
+            ensure_live_version(show)
+    except (EncoderUnavailable, StoreError) as error:
+        raise CommandError(str(error)) from error
+    except KeyboardInterrupt:
+        raise CommandError("Stopped before the site was ready.") from None
+
+
 class Command(BaseCommand):
     help = "Bring the database up to date and run the site, with its workers unless REDIS_URL is set."
     requires_system_checks = []
@@ -74,13 +96,7 @@ class Command(BaseCommand):
         with _reserve(host, port) as reserved:
             # Through the environment, so that links in emails and webhooks follow --port too.
             url = os.environ["CQA_SITE_URL"] = os.environ.get("CQA_SITE_URL", "").rstrip("/") or _local_url(reserved)
-            try:
-                bring_up_to_date()
-                ensure_live_version()
-            except (EncoderUnavailable, StoreError) as error:
-                raise CommandError(str(error)) from error
-            except KeyboardInterrupt:
-                raise CommandError("Stopped before the site was ready.") from None
+            _prepare()
             self._announce(url)
             connections.close_all()
 
