@@ -38,6 +38,9 @@ class CursorPages(BasePagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         self.request = request
         self.page = paging.paginate(request, queryset, view.order, view.query()["limit"])
+        if "after" in request.query_params and not self.page.previous_url:
+            # Nothing follows the cursor any more. A web page starts over, but a program would read rows twice.
+            self.page.rows, self.page.next_url = [], ""
         return self.page.rows
 
     def get_paginated_response(self, data: Any) -> Response:

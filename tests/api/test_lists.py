@@ -60,3 +60,17 @@ def test_a_question_posted_between_two_pages_does_not_shift_them(visitor, admin)
     assert [page["results"][0]["id"] for page in (first, second)] == [newer.pk, older.pk]
     assert second["next"] is None
     assert visitor.get(second["previous"]).json()["results"] == first["results"]
+
+
+def test_a_list_whose_remaining_rows_have_gone_ends_and_does_not_start_over(visitor, admin):
+    older, _ = (posting.ask(admin, title) for title in ("Older", "Newer"))
+    first = visitor.get("questions/?limit=1").json()
+    posting.delete(admin, older)
+    assert visitor.get(first["next"]).json() == {"next": None, "previous": None, "results": []}
+
+
+@pytest.mark.parametrize(
+    "cursor", [["x"], ["\0", "1"], ["2024-01-01T00:00:00Z", 10**30], ["0001-01-01T00:00:00+23:00", 1]], ids=str
+)
+def test_a_mangled_cursor_gives_no_rows_and_no_server_error(visitor, original, cursor):
+    assert visitor.get("questions/", {"after": cursor}).json()["results"] == []
