@@ -1,5 +1,6 @@
 """What an admin does with model versions: activate, roll back, prune, and choose how much to review."""
 
+import time
 from datetime import timedelta
 
 from django.db.models import ProtectedError, QuerySet
@@ -42,6 +43,13 @@ def set_review_precision(admin: User, precision: float) -> None:
 
 def serving_processes() -> QuerySet[ServingProcess]:
     return ServingProcess.objects.filter(seen__gt=timezone.now() - PROCESS_SILENCE).order_by("name")
+
+
+def wait_until_served(version: ModelVersion) -> None:
+    """Returns when each web process serves the version, has failed to load it, or has been given long enough."""
+    deadline = time.monotonic() + PROCESS_SILENCE.total_seconds()
+    while serving_processes().filter(error="").exclude(version=version).exists() and time.monotonic() < deadline:
+        time.sleep(0.1)
 
 
 def reasons_to_keep() -> dict[int, str]:

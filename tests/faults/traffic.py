@@ -145,4 +145,6 @@ class Traffic:
         assert {pk: scans[pk] for pk in self.questions} == dict.fromkeys(self.questions, 1)
         for web in cluster.webs:
             for pk, title in self.questions.items():
-                assert pk in [result["id"] for result in web.suggest(title, limit=10)["results"]], title
+                reply = web.suggest(title, limit=10)
+                found = {result["id"]: (result["title"], result["score"]) for result in reply["results"]}
+                assert pk in found, f"{reply['model_version']} did not suggest {title!r}, but {found}"

@@ -8,7 +8,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from questions.errors import Stale
-from training import runs, supervising
+from training import deploying, runs, supervising
 from training.executing import execute
 from training.learning.progress import Progress
 from training.models import Run
@@ -48,6 +48,8 @@ class Command(BaseCommand):
             if options["verbosity"] > 1 or "Traceback" in run.log:
                 self.stderr.write(run.log)
             raise CommandError(f"{run} {run.state}. {run.message}")
+        if run.activated and run.version:
+            deploying.wait_until_served(run.version)
         self.stdout.write(f"Gate: {run.verdict}. {run.explanation}")
         self.stdout.write(run.message)
 
