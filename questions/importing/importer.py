@@ -1,5 +1,6 @@
 """One import, from a path to a report: unpack, read and check everything, and only then write."""
 
+import sqlite3
 import tempfile
 from collections.abc import Callable
 from datetime import timedelta
@@ -53,6 +54,9 @@ def import_path(
             import_records(formats.read(archives.unpack(path, reading), reading), reading, observe)
         except OSError as error:
             raise BadFile(str(error.filename or reading.name), f"{error.strerror or error}.") from error
+        except sqlite3.OperationalError as error:
+            cause = _("it could not be sorted in the data folder (%s).")
+            raise BadFile(reading.name, cause % error) from error
     return reading.report
 
 

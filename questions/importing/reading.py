@@ -85,7 +85,7 @@ class Reading:
                 cause = _(
                     "the text is not %s. Save the file as UTF-8, or name its encoding, as in --encoding windows-1252."
                 )
-                raise BadFile(place, cause % error.encoding.upper()) from error
+                raise BadFile(place, cause % encoding.upper().removesuffix("-SIG")) from error
 
     def scratch_database(self, name: str) -> closing[sqlite3.Connection]:
         """Sorting and joining happen on disk, so that memory stays flat."""

@@ -12,6 +12,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    StrictBool,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -91,7 +92,11 @@ class Record(BaseModel):
         """Null and empty mean "not given", and a field's name may be in any letter case."""
         if not isinstance(fields, dict):
             return fields
-        return {storable(str(name)).strip().lower(): value for name, value in fields.items() if value not in (None, "")}
+        given = {storable(str(key)).strip().lower(): value for key, value in fields.items() if value not in (None, "")}
+        if given.get("erased") is True:
+            given |= {"body": "", "body_html": "", "state": "deleted"}
+        # Of an unknown field only the name is kept, for the report.
+        return {name: value if name in cls.model_fields else None for name, value in given.items()}
 
     def unknown_fields(self) -> set[str]:
         names = set(self.model_extra or ())
@@ -112,7 +117,7 @@ class PostRecord(Wording):
     score: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
     url: Annotated[str, Field(max_length=1000), BeforeValidator(_line), AfterValidator(_url)] = ""
     licence: Source = ""
-    erased: bool = False
+    erased: StrictBool = False
 
 
 class CommentRecord(PostRecord):
@@ -169,7 +174,7 @@ class QuestionRecord(PostRecord):
         return self
 
     def to_json(self) -> str:
-        return self.model_dump_json(exclude_unset=True, exclude=set(self.model_extra or ()))
+        return self.model_dump_json(exclude_unset=True, exclude_none=True)
 
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)

@@ -50,7 +50,9 @@ def _is_same_forum(staging: Staging, named: str, source: str) -> bool:
         wordings = list(revisions.values_list("question__source_id", "title", "body", "erased"))
         in_common += len({wording[0] for wording in wordings})
         # An erased question has nothing left to compare, and must not come back as a copy.
-        agreeing += len({key for key, title, body, erased in wordings if erased or _agrees(records[key], title, body)})
+        agreeing += len(
+            {key for key, title, body, erased in wordings if erased or _agrees(records[str(key)], title, body)}
+        )
         if in_common >= 500 and not made_up:
             break
     if made_up:

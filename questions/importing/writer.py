@@ -173,7 +173,7 @@ def _create(source: str, drafts: list[_Draft], scan: bool) -> None:
 
 
 def _update(draft: _Draft, report: Report, scan: bool) -> bool:
-    """A field that the record does not give stays as it is."""
+    """Apart from the body, a field that the record does not give stays as it is."""
     question, record, seen = draft.question, draft.record, draft.seen
     before, was_removed = snapshot(question), question.is_removed
     update_post(question, record, seen)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -58,6 +59,13 @@ def test_an_imported_author_is_only_a_name(import_lines, member):
         (None, "stranger"),
     ]
     assert User.objects.count() == 1
+
+
+def test_nobody_can_sign_up_as_an_imported_author(import_lines, client):
+    import_lines({"id": "1", "title": "A", "answers": [{"body": "B", "author": "Gardener"}]})
+    for name in ("gardener", "newcomer"):
+        client.post(reverse("account_signup"), {"username": name, "password1": "a long test password"})
+    assert [user.username for user in User.objects.all()] == ["newcomer"]
 
 
 def test_undated_questions_keep_the_order_of_the_file(import_lines, monkeypatch):
@@ -115,7 +123,9 @@ def test_a_missing_empty_or_unknown_file_gets_a_message(tmp_path):
 
 
 def test_characters_that_no_database_stores_are_dropped(import_lines):
-    import_lines({"id": "1", "title": "Nul\0 and half \ud83d a pair", "tags": ["a\0b"], "x\ud83d": "\ud83d"})
+    import_lines(
+        {"id": "1", "title": "Nul\0 and half \ud83d a pair", "tags": ["a\0b"], "answers": [{"x\ud83d": "\ud83d"}]}
+    )
     assert question("1").title == "Nul and half a pair"
 
 

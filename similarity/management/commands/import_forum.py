@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
 from tqdm import tqdm
 
 from questions.errors import Refused
@@ -42,6 +43,8 @@ class Command(BaseCommand):
             raise CommandError(error) from error
         except Refused as error:
             raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(f"The database failed ({error}). Run the same command again to finish.") from error
         except KeyboardInterrupt:
             raise CommandError("Interrupted. Run the same command again to finish; nothing will be copied.") from None
         finally:
