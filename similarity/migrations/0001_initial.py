@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("automatic_activation_paused", models.BooleanField(default=False)),
                 ("review_precision", models.FloatField(default=0.3)),
+                ("index_error", models.TextField(blank=True)),
                 (
                     "live",
                     models.ForeignKey(
