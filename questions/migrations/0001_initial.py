@@ -1,6 +1,5 @@
 import uuid
 
-import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -197,9 +196,6 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "users",
                 "abstract": False,
             },
-            managers=[
-                ("objects", django.contrib.auth.models.UserManager()),
-            ],
         ),
         migrations.CreateModel(
             name="Answer",
@@ -1128,6 +1124,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="question",
             index=models.Index(fields=["category", "score", "id"], name="top_in_category"),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(fields=["source", "created", "id"], name="newest_from_source"),
         ),
         migrations.AddConstraint(
             model_name="question",
