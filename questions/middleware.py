@@ -22,7 +22,7 @@ POLICY = "; ".join(
 )
 
 # The API takes tokens as well as sessions, so it refuses visitors itself.
-OPEN_PREFIXES = ("/accounts/", "/api/v1/", "/healthz")
+OPEN_PREFIXES = ("/accounts/", "/api/v1/")
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -35,7 +35,7 @@ def content_security_policy(get_response: Handler) -> Handler:
 
 
 class PrivateSiteMiddleware(MiddlewareMixin):
-    """On a private site, sends visitors to log in. Static files are answered before they get here."""
+    """On a private site, sends visitors to log in. Static files and /healthz are answered before they get here."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         if not settings.CQA_PRIVATE or request.path_info.startswith(OPEN_PREFIXES) or may_read(request.user):

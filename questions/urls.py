@@ -44,6 +44,7 @@ urlpatterns = [
     path("accounts/first-admin/<slug:token>/", accounts.create_first_admin, name="first-admin"),
     path("members/<int:pk>/", accounts.profile, name="member"),
     path("manage/members/", accounts.member_list, name="members"),
+    path("manage/members/add/", accounts.add_member, name="add-member"),
     path("manage/members/<int:pk>/role/", accounts.set_role, name="set-role"),
     path("manage/members/<int:pk>/suspend/", accounts.suspend, name="suspend"),
     path("manage/members/<int:pk>/password-link/", accounts.password_link, name="password-link"),

@@ -28,8 +28,9 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """A mail server that is down must not break signing up."""
+        site = {"name": settings.CQA_SITE_NAME, "domain": settings.CQA_SITE_URL}
         try:
-            super().send_mail(template_prefix, email, context)
+            super().send_mail(template_prefix, email, context | {"current_site": site})
         except OSError as error:
             logger.error("The mail server did not take %s: %s", template_prefix, type(error).__name__)
             messages.error(self.request, _("The email could not be sent. Try again later, or ask an admin."))

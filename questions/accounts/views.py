@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from questions import listing, rights
 from questions.access import MemberRequest, admin_required, member_required, moderator_required
 from questions.accounts import first_admin, members
-from questions.accounts.forms import DeletionForm, SuspensionForm
+from questions.accounts.forms import DeletionForm, NewMemberForm, SuspensionForm
 from questions.errors import Refused
 from questions.models import Answer, User
 from questions.models.posts import ReplyState
@@ -128,6 +128,19 @@ def suspend(request: MemberRequest, pk: int) -> HttpResponse:
 @require_POST
 @admin_required
 def password_link(request: MemberRequest, pk: int) -> HttpResponse:
-    member = get_object_or_404(User, pk=pk)
+    return _password_link_page(request, get_object_or_404(User, pk=pk))
+
+
+@never_cache
+@admin_required
+def add_member(request: MemberRequest) -> HttpResponse:
+    """The way in where sign-up is closed. The account has no password until its owner follows the link."""
+    form = NewMemberForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        return _password_link_page(request, User.objects.create_user(**form.cleaned_data))
+    return render(request, "members/add.html", {"form": form}, status=400 if form.errors else 200)
+
+
+def _password_link_page(request: MemberRequest, member: User) -> HttpResponse:
     link = request.build_absolute_uri(members.password_reset_path(request.user, member))
     return render(request, "members/password_link.html", {"member": member, "link": link})

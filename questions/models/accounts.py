@@ -1,7 +1,17 @@
-from django.contrib.auth.models import AbstractUser
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+
+class MemberManager(UserManager["User"]):
+    use_in_migrations = False
+
+    def create_superuser(self, *args: Any, **fields: Any) -> "User":
+        """So that Django's `createsuperuser` makes an admin."""
+        return super().create_superuser(*args, **fields, role=User.Role.ADMIN)
 
 
 class User(AbstractUser):
@@ -13,6 +23,8 @@ class User(AbstractUser):
     role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
     suspended_until = models.DateTimeField(null=True, blank=True)
     suspension_reason = models.CharField(max_length=200, blank=True)
+
+    objects: ClassVar[MemberManager] = MemberManager()
 
     @property
     def is_suspended(self) -> bool:

@@ -98,6 +98,7 @@ class Question(Post):
             models.Index(fields=["original", "answer_count", "created", "id"], name="unanswered_questions"),
             models.Index(fields=["category", "created", "id"], name="newest_in_category"),
             models.Index(fields=["category", "score", "id"], name="top_in_category"),
+            models.Index(fields=["source", "created", "id"], name="newest_from_source"),
         ]
 
     def __str__(self) -> str:

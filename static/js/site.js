@@ -24,6 +24,4 @@ document.addEventListener("submit", (event) => {
 });
 
 // Wide code and tables scroll, so the keyboard must be able to reach them.
-for (const box of document.querySelectorAll(".prose pre, .prose table, .table-wrap")) {
-  if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
-}
+for (const box of document.querySelectorAll(".prose pre, .prose table, .table-wrap")) box.tabIndex = 0;

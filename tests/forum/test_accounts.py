@@ -2,6 +2,8 @@ import re
 
 import pytest
 from django.contrib.auth import get_user
+from django.core import mail
+from django.core.management import call_command
 
 from questions import posting
 from questions.accounts import members
@@ -44,6 +46,19 @@ def test_closed_sign_up_makes_no_account(settings, client, db):
     assert "/accounts/signup/" not in client.get("/accounts/login/").text
 
 
+def test_an_admin_adds_a_member_who_chooses_a_password(client, client_of, admin):
+    staff = client_of(admin)
+    assert staff.post("/manage/members/add/", {"username": "ADMIN"}).status_code == 400
+    choose_password(client, staff.post("/manage/members/add/", {"username": "invited"}).context["link"])
+    client.post("/accounts/login/", {"login": "invited", "password": NEW_PASSWORD})
+    assert get_user(client).username == "invited"
+
+
+def test_createsuperuser_makes_an_admin(db):
+    call_command("createsuperuser", "--noinput", username="founder", email="founder@example.com")
+    assert User.objects.get().is_admin
+
+
 def test_nobody_signs_up_under_an_imported_author_s_name(client, question):
     Question.objects.update(author=None, author_name="Elder", source="old")
     assert "author of imported posts" in sign_up(client, "elder").text
@@ -65,11 +80,11 @@ def test_guessing_passwords_locks_the_login_for_a_while(client, member):
     assert not get_user(client).is_authenticated
 
 
-def test_a_password_is_reset_by_email(settings, client, mailoutbox, member):
+def test_a_password_is_reset_by_email(settings, client, member):
     settings.CQA_EMAIL_CONFIGURED = True
     assert "Email me a link" in client.get("/accounts/password/reset/").text
     client.post("/accounts/password/reset/", {"email": member.email})
-    choose_password(client, re.search(r"http://\S+", mailoutbox[0].body)[0])
+    choose_password(client, re.search(r"http://\S+", mail.outbox[0].body)[0])
     member.refresh_from_db()
     assert member.check_password(NEW_PASSWORD)
 

@@ -7,8 +7,10 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from questions import decisions, flagging, posting, review
 from questions.accounts.members import password_reset_path
+from questions.importing import writer
+from questions.importing.records import QuestionRecord
 from questions.integrations import tokens, webhooks
-from questions.models import Answer, Category, Question
+from questions.models import Category
 from questions.models.imports import Upload
 from questions.models.integrations import AllowedOrigin
 from questions.models.review import Sweep
@@ -43,7 +45,7 @@ LEAST_ROLE = {
         api-queue api-settle api-decisions api-decision api-undo
     """,
     "admin": """
-        set-role password-link categories change-category
+        add-member set-role password-link categories change-category
         integrations issue-token revoke-token allow-origin remove-origin
         add-webhook remove-webhook ping-webhook retry-webhook
         imports import import-cancel load-sample sweeps sweep-change
@@ -87,17 +89,18 @@ def fill_forum(member, other_member, moderator, admin, version):
     answer = posting.edit_answer(other_member, posting.answer(other_member, question, "First try"), body)
     posting.accept(member, answer)
     posting.comment(other_member, answer, HOSTILE)
-    duplicate, flagged, queued, closed = (ask(member, f"Password reset, take {number}") for number in range(4))
+    duplicate, flagged, queued = (ask(member, f"Password reset, take {number}") for number in range(3))
+    post = {"id": "1", "body_html": HOSTILE, "author": HOSTILE, "licence": HOSTILE, "url": "https://example.com/1"}
+    record = QuestionRecord(
+        **post, title=f"Old password {HOSTILE}", answers=[post], state="closed", close_reason=HOSTILE
+    )
+    closed, _ = writer.save_question("old", record)
     moved = posting.answer(other_member, duplicate, body)
     decision = decisions.decide(moderator, duplicate, question, "duplicate", merge=[moved.pk])
     flagging.appeal(member, duplicate, HOSTILE)
     flagging.flag(other_member, flagged, question)
     candidates = [review.Candidate(question.pk, 0.9), review.Candidate(closed.pk, 0.4)]
     item = review.submit(queued.current, candidates, model_version=version.name, calibrated=True)
-    posting.close(moderator, closed, HOSTILE)
-    imported = {"author": None, "author_name": HOSTILE, "source": "old", "source_id": "1", "licence": HOSTILE}
-    Question.objects.filter(pk=closed.pk).update(source_url=f"https://example.com/{HOSTILE}", **imported)
-    Answer.objects.create(question=closed, body="Old", body_html="Old", text="Old", **imported)
     indexing.catch_up()
     return SimpleNamespace(
         question=question,
