@@ -80,7 +80,7 @@ def _move(answer: Answer, place: int, moves: list[AnswerMove]) -> None:
     home = answer.moved_from_id or moves[0].source_id
     # Only the asker accepts an answer, so the mark stays behind and is picked up again on the way back.
     departures = [move for move in moves if move.source_id == place]
-    accepted = bool(departures) and departures[-1].was_accepted
+    accepted = bool(departures) and departures[-1].was_accepted and answer.state == ReplyState.VISIBLE
     Answer.objects.filter(pk=answer.pk).update(
         question=place,
         moved_from=None if place == home else home,

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import F, Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from questions.models import User
@@ -16,6 +17,8 @@ CLAIM_TIME = timedelta(seconds=90)
 # Counting stops here.
 MANY = 500
 MAX_FLOOD = 200
+NEARLY = 0.9
+TOGETHER = timedelta(hours=6)
 
 # The least and the most time that an item has waited.
 AGES: dict[str, tuple[timedelta | None, timedelta | None]] = {
@@ -67,12 +70,15 @@ def _free_for(moderator: User) -> Q:
 
 def claim(moderator: User, item_ids: Collection[int]) -> int:
     """Take or renew these items, unless someone else has them. Returns how many the moderator now holds."""
-    free = ReviewItem.objects.waiting().filter(_free_for(moderator), pk__in=item_ids)
-    return free.update(claimed_by=moderator, claimed_until=timezone.now() + CLAIM_TIME)
+    free, until = ReviewItem.objects.waiting().filter(_free_for(moderator)), timezone.now() + CLAIM_TIME
+    # Claims are taken outside the write lock. One row at a time, they cannot deadlock with a bulk action.
+    return sum(free.filter(pk=pk).update(claimed_by=moderator, claimed_until=until) for pk in item_ids)
 
 
 def release(moderator: User, *, keep: Collection[int] = ()) -> None:
-    ReviewItem.objects.filter(claimed_by=moderator).exclude(pk__in=keep).update(claimed_by=None, claimed_until=None)
+    held = ReviewItem.objects.filter(claimed_by=moderator)
+    for pk in held.exclude(pk__in=keep).values_list("pk", flat=True):
+        held.filter(pk=pk).update(claimed_by=None, claimed_until=None)
 
 
 def claim_next(moderator: User, selection: Selection, *, exclude: Collection[int] = ()) -> int | None:
@@ -85,23 +91,32 @@ def claim_next(moderator: User, selection: Selection, *, exclude: Collection[int
 
 
 def flood_around(item: ReviewItem) -> set[int]:
-    """The questions that waiting items' candidates tie to this one, directly or through each other.
-
-    A flood arrives together, so only the items queued near this one, or with the same best candidate, are read.
-    """
-    waiting = ReviewItem.objects.waiting()
-    alike = waiting.filter(top_candidate_id=item.top_candidate_id).values_list("pk", flat=True)[:MAX_FLOOD]
-    entries = ReviewCandidate.objects.filter(item__settled_by=None).exclude(item__source=ReviewItem.Source.APPEAL)
-    nearby = Q(item__gte=item.pk - MAX_FLOOD, item__lte=item.pk + MAX_FLOOD) | Q(item__in=list(alike))
+    """The questions that waiting items tie to this one, directly or through each other, and this one."""
+    ends = [item.question_id, item.top_candidate_id]
+    others = ReviewItem.objects.waiting().exclude(pk=item.pk)
+    alike = list(others.filter(top_candidate_id__in=ends).values_list("pk", flat=True)[:MAX_FLOOD])
+    alone = not alike and not others.filter(question=item.top_candidate_id).exists()
+    # A flood arrives together, so beyond those, only the items that were queued near this one are read.
+    near = Q(item=item) if alone else Q(item__gte=item.pk - MAX_FLOOD, item__lte=item.pk + MAX_FLOOD)
     neighbours = defaultdict(set)
-    for asked, candidate, original in (
-        entries.filter(nearby).order_by().values_list("item__question", "question", "question__original")
-    ):
-        neighbours[asked].add(original or candidate)
-        neighbours[original or candidate].add(asked)
+    for asked, candidate in _ties(near | Q(item__in=alike)):
+        neighbours[asked].add(candidate)
+        neighbours[candidate].add(asked)
 
-    flood, frontier = set(), {item.question_id}
+    flood: set[int] = set()
+    frontier = {item.question_id}
     while frontier and len(flood) <= MAX_FLOOD:
         flood |= frontier
         frontier = {other for pk in frontier for other in neighbours[pk]} - flood
     return flood
+
+
+def _ties(items: Q) -> list[tuple[int, int]]:
+    """Each item's best candidate, and any nearly as good that was asked just before it.
+
+    Following every candidate would tie most of a forum's queue into one flood.
+    """
+    best = Q(question=F("item__top_candidate_id"))
+    close = Q(score__gte=F("item__likelihood") * NEARLY, question__created__gt=F("item__question__created") - TOGETHER)
+    entries = ReviewCandidate.objects.filter(items, best | close, item__settled_by=None, item__question__original=None)
+    return list(entries.order_by().values_list("item__question", Coalesce("question__original", "question")))

@@ -53,10 +53,10 @@ def dashboard(request: MemberRequest) -> HttpResponse:
 def _backlog() -> dict[str, Any]:
     now = timezone.now()
     ages = {
-        _("Under 1 hour"): timedelta(hours=1),
-        _("Under 1 day"): timedelta(days=1),
-        _("Under 1 week"): timedelta(weeks=1),
-        _("Under 30 days"): timedelta(days=30),
+        _("< 1 hour"): timedelta(hours=1),
+        _("1–24 hours"): timedelta(days=1),
+        _("1–7 days"): timedelta(weeks=1),
+        _("7–30 days"): timedelta(days=30),
         _("Older"): now - datetime(1970, 1, 2, tzinfo=now.tzinfo),
     }
     edges = [now, *(now - age for age in ages.values())]

@@ -73,6 +73,17 @@ class Filters(forms.Form):
         self.chosen: dict[str, Any] = {name: value for name, value in self.cleaned_data.items() if value}
 
     @property
+    def summary(self) -> str:
+        return " · ".join(str(self._name_of(name, value)) for name, value in self.chosen.items())
+
+    def _name_of(self, name: str, value: Any) -> object:
+        field = self.fields[name]
+        if isinstance(field, forms.ModelChoiceField):
+            return value
+        choices = dict(getattr(field, "choices", []))
+        return choices.get(value, f"{field.label} {value}")
+
+    @property
     def query(self) -> str:
         return urlencode({name: getattr(value, "pk", value) for name, value in self.chosen.items()})
 
@@ -120,4 +131,6 @@ class LabelFilters(Filters):
     origin = forms.ChoiceField(
         label=_("Origin"), required=False, choices=[("", _("All origins")), *Decision.Origin.choices]
     )
-    action = forms.IntegerField(required=False, min_value=1, max_value=10**18, widget=forms.HiddenInput)
+    action = forms.IntegerField(
+        label=_("Step"), required=False, min_value=1, max_value=10**18, widget=forms.HiddenInput
+    )

@@ -21,10 +21,11 @@ from questions.desk.forms import QueueFilters, find_question, id_in, ids_in, rea
 from questions.errors import Refused, Stale
 from questions.models import Category, Decision
 from questions.models.decisions import Action
-from questions.models.review import ReviewCandidate, ReviewItem
+from questions.models.review import ReviewItem
 
 SKIPPED = "desk_skipped"
 MAX_SKIPPED = 200
+SMALLEST_FLOOD = 4
 # The undo key reaches this far back. Older steps are undone from the history, where they can be read first.
 UNDO_REACH = timedelta(hours=1)
 
@@ -83,15 +84,13 @@ def _comparisons(request: MemberRequest, item: ReviewItem) -> dict[str, Any]:
     swap = chosen if "swap" in request.GET else None
     question, comparisons = compare(item.question_id, proposals, item_id=item.pk, swap=swap)
     shown = next((each for each in comparisons if each.candidate.pk == chosen), next(iter(comparisons), None))
-    others = ReviewCandidate.objects.filter(
-        question__in=[item.question_id, item.top_candidate_id], item__settled_by=None
-    ).exclude(item=item)
+    flood = 0 if question.original_id else len(review_queue.flood_around(item))
     return {
         "question": question,
         "comparisons": comparisons,
         "shown": shown,
         "error": error,
-        "flood": not question.original_id and len(set(others.order_by().values_list("item")[:4])) >= 2,
+        "flood": flood if flood >= SMALLEST_FLOOD else 0,
         "categories": Category.objects.all(),
     }
 

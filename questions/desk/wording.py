@@ -9,7 +9,7 @@ from questions.settling import BulkResult
 
 
 def short_title(question: Question) -> str:
-    return Truncator(question.title).chars(45)
+    return Truncator(question.title).chars(36)
 
 
 def decided(decision: Decision) -> str:

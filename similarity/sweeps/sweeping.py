@@ -60,7 +60,7 @@ def cancel(admin: User, sweep: Sweep) -> None:
 
 def withdraw(admin: User, sweep: Sweep) -> None:
     """Stop scanning, and take its waiting items out of the queue. Decisions made on its items stand."""
-    _change(admin, sweep, [State.RUNNING, State.DONE, State.CANCELLED], state=State.WITHDRAWING)
+    _change(admin, sweep, [State.RUNNING, State.DONE, State.CANCELLED, State.WITHDRAWN], state=State.WITHDRAWING)
 
 
 @forum_write()

@@ -46,7 +46,7 @@
   function show(item) {
     current().replaceWith(item);
     item.focus({ preventScroll: true });
-    if (desk.getBoundingClientRect().top < 0) desk.scrollIntoView();
+    if (status.getBoundingClientRect().top < 0) status.scrollIntoView();
     const address = new URL(location);
     for (const name of ["item", "original", "swap"]) address.searchParams.delete(name);
     history.replaceState(null, "", address);
@@ -126,7 +126,7 @@
 
   document.addEventListener("keydown", (event) => {
     lastActive = Date.now();
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog[open]")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog[open], .menu[open]")) return;
     if (event.target.matches("#desk-item select") && ["Enter", "Escape"].includes(event.key)) {
       event.preventDefault();
       return event.key === "Enter" ? event.target.form.requestSubmit() : current().focus({ preventScroll: true });

@@ -18,6 +18,14 @@ def test_a_flood_is_settled_onto_its_first_report_in_one_step(desk, ask, item):
     assert (waiting().get(), Action.objects.get().size) == (item, 29)
 
 
+def test_a_weak_candidate_does_not_tie_two_groups_into_one_flood(ask, item, question, original):
+    other = ask("Where is my invoice?")
+    queue(ask(), other, original)
+    queue(ask(), other, question)
+    alike = queue(ask(), original).question
+    assert review_queue.flood_around(item) == {original.pk, question.pk, alike.pk}
+
+
 def test_a_flood_can_be_settled_onto_a_named_original(desk, ask, item, question, original):
     notice = ask("Known outage")
     url = f"{reverse('review-flood', args=[item.pk])}?original={notice.pk}"
