@@ -1,11 +1,13 @@
 """Brings imported questions into the live index, and renews its snapshot as the forum changes."""
 
+import logging
 import os
 import time
 from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
+from django.core.cache import cache
 from django.db.models import QuerySet
 from django.utils import timezone
 from filelock import FileLock, Timeout
@@ -14,7 +16,7 @@ from questions.changes import announce_change, forum_write, latest_change
 from questions.models import PendingWork, Question
 from similarity import store
 from similarity.loading import load_model
-from similarity.models import ModelVersion, ServingProcess
+from similarity.models import Deployment, ModelVersion, ServingProcess
 from similarity.reading import learn_cleaner, read_entries, vectors_for
 from similarity.snapshots import Counting, publish_snapshot
 from similarity.versions import ensure_live_version, live_version
@@ -24,6 +26,9 @@ SMALL_IMPORT = 500
 # A snapshot is renewed when a tenth of the forum has changed, within these bounds.
 _FEWEST_CHANGES, _MOST_CHANGES = 10, 2000
 _SECONDS_TO_SWITCH = 30
+_PAUSE_KEY, _SECONDS_AFTER_FAILURE = "index-renewal-failed", 60
+
+logger = logging.getLogger(__name__)
 
 
 def catch_up(progress: Counting | None = None) -> None:
@@ -38,9 +43,15 @@ def catch_up(progress: Counting | None = None) -> None:
 
 
 def renew_if_stale() -> None:
+    """A failure is kept for admins to read, and puts off the next try. The last snapshot goes on serving."""
     with suppress(Timeout), _one_builder(timeout=0):
-        if (version := live_version()) and is_stale(version):
-            _renew_snapshot()
+        if not cache.get(_PAUSE_KEY) and (version := live_version()) and is_stale(version):
+            try:
+                _renew_snapshot()
+            except (store.StoreError, OSError) as error:
+                logger.error("The index could not be renewed: %s", error)
+                cache.set(_PAUSE_KEY, True, _SECONDS_AFTER_FAILURE)
+                Deployment.objects.update(index_error=str(error))
 
 
 def is_stale(version: ModelVersion) -> bool:
@@ -81,6 +92,7 @@ def _renew_snapshot(progress: Counting | None = None) -> ModelVersion:
             # A version that went live during the build lacks the import, and needs a snapshot of its own.
             if (live := live_version()) and live == version:
                 _waiting_imports().filter(change_number__lte=live.snapshot_change).delete()
+                Deployment.objects.update(index_error="")
                 return live
 
 

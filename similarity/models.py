@@ -37,6 +37,7 @@ class Deployment(models.Model):
     previous = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+")
     automatic_activation_paused = models.BooleanField(default=False)
     review_precision = models.FloatField(default=0.3)
+    index_error = models.TextField(blank=True)
 
 
 class ServingProcess(models.Model):

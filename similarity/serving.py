@@ -37,18 +37,16 @@ class Server:
     def follow_deployment(self) -> None:
         """Load the live version beside the one that is serving. If it fails to load, the last good one serves."""
         with self._loading:
-            deployment = Deployment.objects.select_related("live", "previous").first()
-            if deployment is None:
-                return
-            live = deployment.live
-            if self.engine and self.engine.version.snapshot == live.snapshot:
+            snapshot = Deployment.objects.values_list("live__snapshot", flat=True).first()
+            if snapshot is None or (self.engine and self.engine.version.snapshot == snapshot):
                 self.error = ""
                 return
-            if self._failed[0] == live.snapshot and time.monotonic() < self._failed[1]:
+            if self._failed[0] == snapshot and time.monotonic() < self._failed[1]:
                 return
-            self.error = self._load(live)
+            deployment = Deployment.objects.select_related("live", "previous").get()
+            self.error = self._load(deployment.live)
             if self.error:
-                self._failed = (live.snapshot, time.monotonic() + RETRY_SECONDS)
+                self._failed = (snapshot, time.monotonic() + RETRY_SECONDS)
                 if self.engine is None and deployment.previous:
                     self._load(deployment.previous)
             else:

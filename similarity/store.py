@@ -30,10 +30,13 @@ def _reporting(action: str, name: str) -> Iterator[None]:
 
 
 def holds(name: str) -> bool:
+    """False if it is missing or corrupt. A store that cannot be read at all raises."""
     try:
         check(name)
-    except StoreError:
-        return False
+    except StoreError as error:
+        if isinstance(error.__cause__, FileNotFoundError | CorruptBundle):
+            return False
+        raise
     return True
 
 

@@ -142,8 +142,8 @@ def _word_features(draft: np.void, questions: np.ndarray, rarity: Rarity) -> Fea
         "coverage": stems.weighted_share(present),
         "title_coverage": title_coverage,
         "reverse_coverage": reverse_coverage,
-        "trigrams": _dice(draft["trigrams"], questions["trigrams"]),
-        "bigrams": _dice(draft["bigrams"], questions["bigrams"]),
+        "trigrams": dice(draft["trigrams"], questions["trigrams"]),
+        "bigrams": dice(draft["bigrams"], questions["bigrams"]),
         "missing_names": np.minimum(missing(name), 3),
         "extra_names": np.minimum(extra(name), 3),
         "same_identifiers": stems.weighted_share(present, identifier) * title_coverage,
@@ -154,9 +154,10 @@ def _word_features(draft: np.void, questions: np.ndarray, rarity: Rarity) -> Fea
     }
 
 
-def _dice(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    total = np.bitwise_count(ours).sum() + np.bitwise_count(theirs).sum(axis=1)
-    return 2 * np.bitwise_count(ours & theirs).sum(axis=1) / np.maximum(total, 1)
+def dice(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """The overlap of bit sets, from 0 to 1."""
+    total = np.bitwise_count(ours).sum(axis=-1) + np.bitwise_count(theirs).sum(axis=-1)
+    return 2 * np.bitwise_count(ours & theirs).sum(axis=-1) / np.maximum(total, 1)
 
 
 def _form_features(draft: np.void, questions: np.ndarray) -> Features:

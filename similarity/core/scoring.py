@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 
 from similarity.core.evidence import Evidence
-from similarity.core.features import GROUPS, Features, stack
+from similarity.core.features import GROUPS, Features, dice, stack
 from similarity.core.lexicon import PADDING, Lexicon
 
 # Few forums have enough labels to learn that these matter, so no training may unlearn them.
@@ -21,6 +21,8 @@ CONTRAST_WEIGHTS = {
 }
 STARTER_WEIGHTS = {"group_best": 1.0, "group_coverage": 0.18}
 _LOGITS_PER_CONTRAST = 15
+_TWINS = 0.65
+_NEAR_COPY, _LOGITS_PER_COPY = 0.85, 6
 
 READER_FILE, SCORER_FILE = "reader.onnx", "scorer.onnx"
 
@@ -29,14 +31,22 @@ def _weighted_sum(features: Features, weights: Mapping[str, float]) -> np.ndarra
     return stack(features, list(weights)) @ np.array(list(weights.values()), np.float32)
 
 
-def contrast(features: Features) -> np.ndarray:
-    """Counts only between titles that the encoder finds alike, which is where it misses a "not" or a version."""
-    alike = np.clip((features["title_closeness"] - 0.45) / 0.3, 0, 1)
-    return alike * _weighted_sum(features, CONTRAST_WEIGHTS)
+def contrast(evidence: Evidence) -> np.ndarray:
+    """What an encoder misses: a "not", a direction, a code. Between loosely related titles these mean little."""
+    fit = _weighted_sum(evidence.features, CONTRAST_WEIGHTS)
+    if not fit.any():
+        return fit
+    alike = np.clip((evidence.features["title_closeness"] - 0.45) / 0.3, 0, 1)
+    # Between candidates that are worded almost alike, they must outweigh age and popularity.
+    trigrams = evidence.profiles["trigrams"]
+    behind_twin = np.where(dice(trigrams[:, None], trigrams) > _TWINS, fit, fit[:, None]).max(axis=1) - fit
+    return alike * fit / 2 - 2 * behind_twin
 
 
-def contrast_logits(features: Features) -> np.ndarray:
-    return _LOGITS_PER_CONTRAST * contrast(features)
+def fixed_logits(evidence: Evidence) -> np.ndarray:
+    """Added to a network's logits. History holds too few contrasts and near copies to learn them from."""
+    copied = np.maximum(evidence.features["group_best_title"] - _NEAR_COPY, 0) / (1 - _NEAR_COPY)
+    return _LOGITS_PER_CONTRAST * contrast(evidence) + _LOGITS_PER_COPY * copied**2
 
 
 def relatedness(features: Features) -> np.ndarray:
@@ -68,7 +78,7 @@ class StarterScorer:
         """The starter has no BLSTM."""
 
     def scores(self, draft: np.void, evidence: Evidence) -> np.ndarray:
-        total = _weighted_sum(evidence.features, STARTER_WEIGHTS) + contrast(evidence.features)
+        total = _weighted_sum(evidence.features, STARTER_WEIGHTS) + contrast(evidence)
         return np.clip(total / (sum(STARTER_WEIGHTS.values()) + CONTRAST_WEIGHTS["same_identifiers"]), 0, 1)
 
     def support(self, evidence: Evidence) -> Features:
@@ -79,7 +89,7 @@ class StarterScorer:
             - np.maximum(features["closeness"], features["title_closeness"])
             - 0.01,
             "words": features["coverage"] - 0.5,
-            "contrasts": contrast(features),
+            "contrasts": contrast(evidence),
         }
 
 
@@ -116,7 +126,7 @@ class HybridScorer:
             "vectors": evidence.profiles["vector"],
         }
         inputs = {name: np.ascontiguousarray(given[name], np.float32) for name in self._inputs}
-        return self._scorer.run(None, inputs)[0] + contrast_logits(evidence.features)
+        return self._scorer.run(None, inputs)[0] + fixed_logits(evidence)
 
     def scores(self, draft: np.void, evidence: Evidence) -> np.ndarray:
         return calibrate(softmax_beside_none(self.logits(draft, evidence)), *self.network["calibration"])
@@ -132,7 +142,7 @@ class HybridScorer:
             alone = ~evidence.features["has_duplicates"] & (group_of[name] == "duplicates")
             support[group_of[name]] += column * ~alone
             support["encoder"] += column * alone
-        return support | {"contrasts": contrast_logits(evidence.features)}
+        return support | {"contrasts": _LOGITS_PER_CONTRAST * contrast(evidence)}
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:

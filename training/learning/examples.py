@@ -10,7 +10,7 @@ from similarity.core.evidence import CANDIDATES, gather
 from similarity.core.features import stack
 from similarity.core.model import Model, encode_texts
 from similarity.core.profiles import Text
-from similarity.core.scoring import contrast_logits
+from similarity.core.scoring import fixed_logits
 from training.learning.history import Case, History, Part
 from training.learning.progress import Progress, Report
 from training.learning.replay import replay
@@ -28,7 +28,7 @@ class Examples:
     drafts: np.ndarray  # Profiles.
     rows: np.ndarray  # The candidates' rows in the history.
     features: np.ndarray
-    offsets: np.ndarray  # Fixed logits: the contrasts, and a huge negative one where there is no candidate.
+    offsets: np.ndarray  # Fixed logits: `fixed_logits`, and a huge negative one where there is no candidate.
     right: np.ndarray  # All False means "none of these".
     weights: np.ndarray
     tuning: np.ndarray
@@ -67,7 +67,7 @@ def make_examples(
                     draft,
                     np.pad(evidence.rows, (0, missing)),
                     np.pad(stack(evidence.features, names), ((0, missing), (0, 0)), constant_values=np.nan),
-                    np.pad(contrast_logits(evidence.features), (0, missing), constant_values=_ABSENT),
+                    np.pad(fixed_logits(evidence), (0, missing), constant_values=_ABSENT),
                     np.pad(history.is_right(case, evidence.rows), (0, missing)),
                     np.float32(1 if case.origin else UNMARKED_WEIGHT),
                     case.part == Part.TUNE,

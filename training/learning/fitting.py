@@ -1,6 +1,7 @@
 """Fits the hybrid network in two steps: a linear score that starts as the starter's, then the MLP's correction."""
 
 import copy
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,7 +24,7 @@ class Settings:
     hidden: int = 64
     dropout: float = 0.3
     # How far, in logits per standard deviation, a linear weight is expected to move from the starter's.
-    prior_spread: float = 0.3
+    prior_spread: float = 0.4
     learning_rate: float = 1e-3
     batch_size: int = 64
     most_epochs: int = 8
@@ -37,7 +38,14 @@ class Settings:
 _TEMPERATURE, _TEMPERATURE_SPREAD = 14.0, 4.0
 # One-hot and per-word features are many and weak, so they are held closer to zero.
 _WEAK = {*GROUPS["question_type"], *(name for name in GROUPS["alignment"] if name.startswith("a_"))}
+# The queue's rejections are all close pairs, which must not teach that closer is worse.
+_SIGNS = dict.fromkeys(
+    (*GROUPS["encoder"], "group_best", "group_best_title", "group_soft_best", "group_centre", "above_rest"), 1.0
+) | dict.fromkeys(("behind_best", "place", "missing_names"), -1.0)
+_WRONG_SIGN_COST = 2000
+_LABELS_FOR_HALF_SPREAD = 200
 _FEWEST_TO_STOP_ON = 30
+_UNCHECKED_STEPS = 30
 
 
 def fit_hybrid(
@@ -76,19 +84,24 @@ def fit_linear(network: Hybrid, examples: Examples, names: Sequence[str], settin
     known = STARTER_WEIGHTS if "group_best" in names else STARTER_WEIGHTS | {"closeness": 1.0}
     scale = scorer.standardise.scale
     starter = torch.where(scale > 0, torch.tensor([known.get(name, 0.0) for name in names]) / scale, 0.0)
-    spread = settings.prior_spread * torch.tensor([0.2 if name in _WEAK else 1.0 for name in names])
+    # Forty weights, each a little wrong, add up: with few labels they are held tighter still.
+    labels = float(examples.right.any(axis=1).sum())
+    spread = settings.prior_spread * labels / (labels + _LABELS_FOR_HALF_SPREAD) + 0.05
+    spreads = spread * torch.tensor([0.2 if name in _WEAK else 1.0 for name in names])
+    signs = torch.tensor([_SIGNS.get(name, 0.0) for name in names])
     # Both in units of their prior's spread.
     moves, warmth = torch.zeros(len(names), requires_grad=True), torch.zeros((), requires_grad=True)
     bias = torch.tensor(-6.0, requires_grad=True)
     optimiser = torch.optim.LBFGS([moves, warmth, bias], max_iter=80, history_size=30, line_search_fn="strong_wolfe")
 
     def linear_weights() -> Tensor:
-        return (_TEMPERATURE + _TEMPERATURE_SPREAD * warmth) * starter + spread * moves
+        return (_TEMPERATURE + _TEMPERATURE_SPREAD * warmth) * starter + spreads * moves
 
     def objective() -> Tensor:
         optimiser.zero_grad()
         losses = listwise_loss(standard @ linear_weights() + bias + offsets, right)
         prior = (moves.square().sum() + warmth.square() + ((bias + 6) / 5).square()) / 2
+        prior = prior + _WRONG_SIGN_COST * (-signs * linear_weights()).relu().square().sum()
         loss = (losses @ weights + prior) / len(examples)
         loss.backward()
         return loss
@@ -140,9 +153,10 @@ def _fit_correction(
     device = network.embedding.weight.device
     chance = np.random.default_rng(torch.initial_seed())
     can_stop_early = tune.right.any(axis=1).sum() >= _FEWEST_TO_STOP_ON
-    epochs = settings.most_epochs if can_stop_early else 1
-    # With nothing to check it against, the correction is kept small.
-    rate = settings.learning_rate * (1 if can_stop_early else 0.1)
+    steps = -(-len(fit) // batch_size)
+    # With too little to check it against, the correction gets only a short, slow training.
+    epochs = settings.most_epochs if can_stop_early else -(-_UNCHECKED_STEPS // steps)
+    rate = settings.learning_rate * (1 if can_stop_early else 0.3)
     optimiser = torch.optim.AdamW([p for p in network.parameters() if p.requires_grad], rate, weight_decay=0.05)
     # The average of recent weights ranks more steadily than the last ones.
     averaged = torch.optim.swa_utils.AveragedModel(
@@ -150,7 +164,7 @@ def _fit_correction(
     )
     judged = averaged.module.eval()
     scaler = gradient_scaler(device)
-    steps = -(-len(fit) // batch_size)
+    recent: deque[float] = deque(maxlen=max(steps, 10))
     best = (np.inf, 0, network.state_dict())
     for epoch in range(epochs):
         network.train()
@@ -163,12 +177,13 @@ def _fit_correction(
             scaler.step(optimiser)
             scaler.update()
             averaged.update_parameters(network)
-            report(Progress("network", epoch * steps + step, epochs * steps, loss.item()))
+            recent.append(loss.item())
+            report(Progress("network", epoch * steps + step, epochs * steps, float(np.mean(recent))))
         tune_loss = held_out_loss(judged, tune, profiles, batch_size) if can_stop_early else 0.0
         if can_stop_early:
             message = f"Epoch {epoch + 1}: held-out loss {tune_loss:.4f}"
             report(Progress("network", (epoch + 1) * steps, epochs * steps, message=message))
-        if tune_loss < best[0]:
+        if tune_loss <= best[0]:
             best = (tune_loss, epoch, copy.deepcopy(judged.state_dict()))
         elif epoch - best[1] >= settings.patience:
             break

@@ -23,7 +23,6 @@ class Trial:
     case: Case
     scores: np.ndarray
     right: np.ndarray
-    relatedness: float  # Of the most related candidate, shown or not.
 
     @property
     def reciprocal_rank(self) -> float:
@@ -43,7 +42,7 @@ def run_trials(history: History, cases: Sequence[Case], model: Model, vectors: n
         assert ranking is not None  # Every case has an earlier question.
         shown = ranking.best_first(floor)[:SHOWN]
         right = history.is_right(case, ranking.ids[shown])
-        trials.append(Trial(case, ranking.scores[shown], right, float(ranking.relatedness.max())))
+        trials.append(Trial(case, ranking.scores[shown], right))
     return trials
 
 
