@@ -48,19 +48,21 @@ class Server:
 
     def wait_until_idle(self) -> None:
         """One process answers while the others are still starting, and would be slowed by them."""
-        used, before = self._cpu_seconds(), -1.0
+        family = self.process.children(recursive=True)
+        used, before = cpu_seconds(family), -1.0
         while used - before > 0.15:
             time.sleep(1)
-            used, before = self._cpu_seconds(), used
-
-    def _cpu_seconds(self) -> float:
-        return sum(sum(member.cpu_times()[:2]) for member in self.process.children(recursive=True))
+            used, before = cpu_seconds(family), used
 
     def web_processes(self) -> list[psutil.Process]:
         """Gunicorn's workers: the processes that were forked, and so have their parent's command line."""
         family = self.process.children(recursive=True)
         web = [member for member in family if {"cqa_site.web", "gunicorn"} & set(member.cmdline())]
         return [member for member in web if (parent := member.parent()) and parent.cmdline() == member.cmdline()]
+
+
+def cpu_seconds(processes: list[psutil.Process]) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in processes if process.is_running())
 
 
 @contextmanager

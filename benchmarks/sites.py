@@ -69,5 +69,5 @@ class Site:
         command = [sys.executable, *arguments]
         result = subprocess.run(command, env=self.environment, cwd=http.PROJECT, capture_output=True, text=True)
         if result.returncode:
-            raise RuntimeError(f"{command} failed:\n{result.stdout[-2000:]}{result.stderr[-4000:]}")
+            raise RuntimeError(f"{str(arguments)[:200]} failed:\n{result.stdout[-2000:]}{result.stderr[-4000:]}")
         return result.stdout

@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import shutil
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -115,6 +116,7 @@ def run(parser: argparse.ArgumentParser, parts: dict[str, Part]) -> None:
     if options.rebuild:
         for name in ("results", "sites"):
             shutil.rmtree(options.work / name, ignore_errors=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped too.
     with ExitStack() as cleanup:
         work = Work(options, cleanup)
         _refuse_other_settings(parser, work)

@@ -10,6 +10,7 @@ from benchmarks import data
 
 LINKS = 2000
 LATER_LINKS = 100
+_BODY_QUESTIONS = 8
 _CATEGORIES = ("what", "how", "why", "which", "is", "can")
 _FIRST_DAY, _SPAN = datetime(2020, 1, 1, tzinfo=UTC), timedelta(days=5 * 365)
 
@@ -42,13 +43,16 @@ def quora_forum(folder: Path, size: int) -> Forum:
     marked = dict(links[: min(LINKS, len(links) // 2)])
     records = [_record(row, titles, marked.get(str(row))) for row in range(len(titles))]
 
-    with_bodies = [
-        {"title": record["title"], "body": record["body_html"]}
-        for name in data.COLD_FORUMS
-        for record in data.forum(folder, name)
-    ]
-    random.Random(0).shuffle(with_bodies)
-    return Forum(records, links[len(marked) :][:LATER_LINKS], [{"title": title} for title in unused], with_bodies)
+    drafts = [{"title": title} for title in unused]
+    return Forum(records, links[len(marked) :][:LATER_LINKS], drafts, _with_bodies(unused))
+
+
+def _with_bodies(titles: list[str]) -> list[Draft]:
+    """A body is made of questions that share the title's longest word, so that the draft still has a subject."""
+    ordered = sorted(titles, key=lambda title: max(title.lower().split(), key=len))
+    groups = [ordered[start : start + _BODY_QUESTIONS + 1] for start in range(0, len(ordered), 3)]
+    random.Random(0).shuffle(groups)
+    return [{"title": title, "body": " ".join(rest[:4]) + "\n\n" + " ".join(rest[4:])} for title, *rest in groups]
 
 
 def _record(row: int, titles: list[str], original: str | None) -> data.Record:

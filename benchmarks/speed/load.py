@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import report
-from benchmarks.http import Client, Server
+from benchmarks.http import Client, Server, cpu_seconds
 from benchmarks.speed.forum import Draft, Forum
 
 CLIENTS = 16
@@ -51,11 +51,13 @@ def measure(server: Server, forum: Forum, seconds: float) -> dict[str, report.Ro
     """Latency from one client, throughput from 16, and memory after both. Every system gets the same drafts."""
     for drafts in (forum.titles, forum.with_bodies):
         requests_a_second(server.port, reversed(drafts[-len(drafts) // 10 :]), seconds / 3)  # Warms every thread.
-    rows = {}
+    rows, web = {}, server.web_processes()
     for form, drafts in {"title": forum.titles, "title + body": forum.with_bodies}.items():
         alone, together = drafts[: len(drafts) * 3 // 10], drafts[len(drafts) * 3 // 10 : len(drafts) * 9 // 10]
+        used = cpu_seconds(web)
         answers = send(server.port, iter(alone), after(seconds))
         rows[form] = percentiles([answer.milliseconds for answer in answers]) | {
+            "web CPU ms": 1000 * (cpu_seconds(web) - used) / len(answers),
             "requests/s": requests_a_second(server.port, iter(together), seconds),
             "% with results": 100 * sum(answer.has_results for answer in answers) / len(answers),
         }
