@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from questions import paging
+from questions.api.errors import LengthRequired
 from questions.api.permissions import MayRead, ScopePermission
 from questions.models import User
 
@@ -26,6 +27,13 @@ def validated(serializer: type[serializers.Serializer], data: object) -> dict[st
     fields = serializer(data=data)
     fields.is_valid(raise_exception=True)
     return dict(fields.validated_data)
+
+
+def read_body(serializer: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+    # Django reads a chunked body as an empty one, which would silently drop its fields.
+    if "HTTP_TRANSFER_ENCODING" in request.META and not request.META.get("CONTENT_LENGTH"):
+        raise LengthRequired
+    return validated(serializer, request.data)
 
 
 class PageQuerySerializer(serializers.Serializer):

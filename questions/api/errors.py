@@ -30,6 +30,12 @@ class Unavailable(exceptions.APIException):
     default_detail = gettext_lazy("No model is being served yet. Try again shortly.")
 
 
+class LengthRequired(exceptions.APIException):
+    status_code = 411
+    default_code = "length_required"
+    default_detail = gettext_lazy("Send the body with a Content-Length header, not in chunks.")
+
+
 def error_body(code: str, message: str, fields: dict[str, list[str]] | None = None) -> dict[str, Any]:
     return {"error": {"code": code, "message": _encodable(message), "fields": fields or {}}}
 

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from questions import listing, posting
 from questions.api import post_serializers as shapes
-from questions.api.base import Endpoint, PageQuerySerializer, validated
+from questions.api.base import Endpoint, PageQuerySerializer, read_body
 from questions.api.permissions import MayPost
 from questions.changes import forum_write
 from questions.models import Answer, Category, Question, Tag
@@ -44,7 +44,7 @@ class QuestionsView(Endpoint):
 
     @extend_schema(summary="Ask", request=shapes.AskSerializer, responses={201: shapes.QuestionSerializer})
     def post(self, request: Request) -> Response:
-        return self.reply(posting.ask(self.actor, **validated(shapes.AskSerializer, request.data)), 201)
+        return self.reply(posting.ask(self.actor, **read_body(shapes.AskSerializer, request)), 201)
 
 
 class QuestionView(Endpoint):
@@ -61,7 +61,7 @@ class QuestionView(Endpoint):
     @extend_schema(summary="Edit a question", request=shapes.EditQuestionSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """Fields that are left out stay as they are."""
-        self._edit(validated(shapes.EditQuestionSerializer, request.data))
+        self._edit(read_body(shapes.EditQuestionSerializer, request))
         return self.reply(self.question())
 
     @forum_write()
@@ -101,7 +101,7 @@ class AnswersView(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         question = get_object_or_404(visible_questions(request.user), pk=id)
-        body = validated(shapes.AnswerTextSerializer, request.data)["body"]
+        body = read_body(shapes.AnswerTextSerializer, request)["body"]
         return self.reply(posting.answer(self.actor, question, body), 201)
 
 
@@ -120,7 +120,7 @@ class AnswerView(Endpoint):
 
     @extend_schema(summary="Edit an answer", request=shapes.AnswerTextSerializer)
     def put(self, request: Request, id: int) -> Response:
-        body = validated(shapes.AnswerTextSerializer, request.data)["body"]
+        body = read_body(shapes.AnswerTextSerializer, request)["body"]
         return self.reply(posting.edit_answer(self.actor, self.answer(), body))
 
     @extend_schema(summary="Delete an answer")

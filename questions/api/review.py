@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from questions import decisions, review_queue, settling, undoing
 from questions.api import review_serializers as shapes
-from questions.api.base import Endpoint, validated
+from questions.api.base import Endpoint, read_body
 from questions.api.permissions import MayReview
 from questions.decisions import Pair
 from questions.errors import Stale
@@ -63,7 +63,7 @@ class SettleView(ReviewEndpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         """The status is 409 if the item is settled, a moderator has it open, or either text has changed."""
-        fields = validated(shapes.SettleSerializer, request.data)
+        fields = read_body(shapes.SettleSerializer, request)
         item = ReviewItem.objects.filter(pk=id).first()
         if item is None:
             raise Stale(_("This question is no longer waiting for review."))
@@ -91,7 +91,7 @@ class DecisionsView(ReviewEndpoint):
     )
     def post(self, request: Request) -> Response:
         """The status is 409 if the verdict contradicts a standing decision, or would make a cycle."""
-        fields = validated(shapes.DecideSerializer, request.data)
+        fields = read_body(shapes.DecideSerializer, request)
         pair = _as_read(Pair.of(fields["question"], fields["candidate"]), fields)
         return self.reply(decisions.decide_pair(self.actor, pair, fields["verdict"]), 201)
 

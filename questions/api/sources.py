@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from questions import posting
-from questions.api.base import Endpoint, validated
+from questions.api.base import Endpoint, read_body, validated
 from questions.api.permissions import MaySync
 from questions.api.post_serializers import QuestionSerializer, markdown_field
 from questions.api.posts import readable_questions
@@ -104,7 +104,7 @@ class SourceQuestionView(SourceEndpoint):
         What moderators did here is kept: only they can bring back a hidden or deleted question.
         """
         validated(SourcePathSerializer, {"source": source})
-        record = records.parse_question(validated(SourceQuestionSerializer, request.data) | {"id": source_id})
+        record = records.parse_question(read_body(SourceQuestionSerializer, request) | {"id": source_id})
         question, created = writer.save_question(source, record)
         return Response(SavedQuestionSerializer(question).data, 201 if created else 200)
 
@@ -123,7 +123,7 @@ class SourceAnswerView(SourceEndpoint):
     )
     def put(self, request: Request, source: str, source_id: str, answer_id: str) -> Response:
         question = get_object_or_404(Question, source=source, source_id=source_id)
-        record = records.parse_answer(validated(SourceAnswerSerializer, request.data) | {"id": answer_id})
+        record = records.parse_answer(read_body(SourceAnswerSerializer, request) | {"id": answer_id})
         answer, created = writer.save_answer(question, source, record)
         return self.reply(answer, 201 if created else 200)
 

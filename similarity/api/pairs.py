@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from questions.api.base import validated
+from questions.api.base import read_body
 from questions.api.errors import Unavailable
 from questions.api.permissions import MayRead
 from questions.api.throttles import SuggestThrottle
@@ -40,7 +40,7 @@ class PairScoreView(APIView):
 
     @extend_schema(summary="Score a pair", tags=["suggestions"], request=PairSerializer, responses=PairScoreSerializer)
     def post(self, request: Request) -> Response:
-        pair = validated(PairSerializer, request.data)
+        pair = read_body(PairSerializer, request)
         question, candidate = pair["question"], pair["candidate"]
         try:
             scored = score_pair(question["title"], question["body"], candidate["title"], candidate["body"])

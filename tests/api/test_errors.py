@@ -37,6 +37,10 @@ def test_an_oversized_body_is_a_413_that_names_the_limit(visitor, settings):
     assert str(limit) in error_of(visitor.post("suggestions/", {"title": "x" * limit}), 413)["message"]
 
 
+def test_a_chunked_body_is_refused_and_not_taken_for_an_empty_one(api):
+    error_of(api.post("runs/", {"device": "cpu"}, CONTENT_LENGTH="", HTTP_TRANSFER_ENCODING="chunked"), 411)
+
+
 def test_the_wrong_method_or_media_type_or_too_many_parameters_get_the_same_shape(api):
     error_of(api.delete("questions/"), 405)
     error_of(api.post("categories/"), 405)

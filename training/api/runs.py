@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from questions.api.base import Endpoint, PageQuerySerializer, validated
+from questions.api.base import Endpoint, PageQuerySerializer, read_body
 from questions.api.permissions import MayTrain
 from training import runs
 from training.models import Run
@@ -71,7 +71,7 @@ class RunsView(Endpoint):
     @extend_schema(summary="Start a run", request=RunOptionsSerializer, responses={202: RunSerializer})
     def post(self, request: Request) -> Response:
         """There is one run at a time: while another is under way, the status is 409."""
-        return self.reply(runs.start(self.actor, **validated(RunOptionsSerializer, request.data)), 202)
+        return self.reply(runs.start(self.actor, **read_body(RunOptionsSerializer, request)), 202)
 
 
 class RunView(Endpoint):

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from questions.api.base import Endpoint, PageQuerySerializer, validated
+from questions.api.base import Endpoint, PageQuerySerializer, read_body
 from questions.api.permissions import MayTrain
 from questions.errors import Stale
 from similarity.models import Deployment, ModelVersion
@@ -40,7 +40,7 @@ def _versions() -> QuerySet[ModelVersion]:
 
 
 def _replaced(request: Request) -> ModelVersion:
-    name = validated(SwitchSerializer, request.data)["replacing"]
+    name = read_body(SwitchSerializer, request)["replacing"]
     version = ModelVersion.objects.filter(name=name, pk__in=Deployment.objects.values("live")).first()
     if version is None:
         raise Stale(_("“%(name)s” is not the live version.") % {"name": name})
