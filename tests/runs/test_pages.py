@@ -93,6 +93,11 @@ def test_each_running_web_process_is_listed_with_its_version_and_load_error(clie
     assertNotContains(response, "web:2")
 
 
+def test_the_admin_sees_why_the_index_could_not_be_rebuilt(client, starter):
+    Deployment.objects.update(index_error="The storage is full.")
+    assertContains(client.get(reverse("versions")), "The storage is full.")
+
+
 def test_review_volume_is_chosen_by_precision_and_items_a_day(client, trained):
     Deployment.objects.update(live=trained)
     assertContains(client.get(reverse("versions")), 'name="precision" value="0.8"')

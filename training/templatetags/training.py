@@ -38,7 +38,7 @@ def duration(seconds: float) -> str:
 def stages(run: Run) -> list[dict[str, object]]:
     """The stages that the run has been through and, while it lasts, those still to come."""
     reached = STAGES.index(run.stage) if run.stage in STAGES else -1
-    rows = []
+    rows: list[dict[str, object]] = []
     for position, stage in enumerate(STAGES):
         if stage == run.stage and run.state != Run.State.FINISHED:
             status = "current" if run.is_active else "stopped"

@@ -24,6 +24,7 @@ def index(request: MemberRequest) -> HttpResponse:
     deployment = _deployment()
     page = paginate(request, ModelVersion.objects.all())
     retracted = reports.retracted_decision_ids()
+    choices = review_choices(deployment.live) if deployment else []
     context = {
         "deployment": deployment,
         "page": page,
@@ -31,7 +32,8 @@ def index(request: MemberRequest) -> HttpResponse:
         "live_retracted": deployment and reports.count_retracted(deployment.live, retracted),
         "processes": deploying.serving_processes().select_related("version").defer("version__manifest"),
         "prunable": deploying.prunable().count(),
-        "review_choices": review_choices(deployment.live) if deployment else [],
+        "review_choices": choices,
+        "choice_is_offered": deployment and deployment.review_precision in [each["precision"] for each in choices],
     }
     return render(request, "training/versions.html", context)
 
