@@ -21,9 +21,9 @@ class NewMemberForm(forms.Form):
 
 class SuspensionForm(forms.Form):
     days = forms.TypedChoiceField(
-        label=_("Suspend for"),
+        label=_("Length of suspension"),
         coerce=int,
-        choices=[(1, _("A day")), (7, _("A week")), (30, _("A month")), (365, _("A year")), (36500, _("Ever"))],
+        choices=[(1, _("A day")), (7, _("A week")), (30, _("A month")), (365, _("A year")), (36500, _("Indefinite"))],
     )
     reason = forms.CharField(label=_("Reason"), required=False, help_text=_("The member will see it."))
 

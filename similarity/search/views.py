@@ -52,7 +52,7 @@ def _fused(*rankings: list[int]) -> list[int]:
 def _results(viewer: Viewer, ids: list[int], worded: dict[int, int | None], query: Query) -> list[dict[str, Any]]:
     questions = listing.as_rows(visible_questions(viewer)).in_bulk(ids)
     texts = dict(visible_questions(viewer).filter(pk__in=ids).values_list("pk", "revision__text"))
-    texts |= Answer.objects.filter(pk__in=[worded[pk] for pk in ids if worded.get(pk)]).values_list("question", "text")
+    texts |= Answer.objects.filter(pk__in=list(filter(None, map(worded.get, ids)))).values_list("question", "text")
     return [
         {
             "question": questions[pk],

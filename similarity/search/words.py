@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import QuerySet
-from django.db.models.expressions import RawSQL
 
 from questions.models import Answer, Question, Revision
 from questions.models.posts import ReplyState
@@ -13,7 +12,7 @@ from similarity.search.query import Query
 # Only the newest matches are looked at, so a common word costs the same in a forum of any size.
 CANDIDATES = 200
 # More, when the index can only narrow the search down and the text itself decides.
-CANDIDATES_FOR_LITERALS = 3000
+CANDIDATES_FOR_LITERALS = 1000
 
 
 def by_words(questions: QuerySet[Question], query: Query, limit: int) -> dict[int, int | None]:
@@ -52,4 +51,7 @@ def _matching(rows: QuerySet[Any], column: str, query: Query) -> QuerySet[Any]:
     else:
         sql = f"SELECT id FROM {table} WHERE {column}_words @@ plainto_tsquery('simple', %s) ORDER BY id DESC LIMIT %s"
         words = " ".join(query.words)
-    return rows.filter(pk__in=RawSQL(sql, [words, CANDIDATES_FOR_LITERALS if query.literals else CANDIDATES]))
+    # A query of its own: given a subquery, PostgreSQL looks for the literals in the whole table first.
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [words, CANDIDATES_FOR_LITERALS if query.literals else CANDIDATES])
+        return rows.filter(pk__in=[pk for (pk,) in cursor.fetchall()])

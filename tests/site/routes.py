@@ -137,7 +137,7 @@ def path_of(route, forum):
         "first-admin": ["spent"],
         "account_confirm_email": [EmailConfirmationHMAC(forum.email).key],
         "labelled-pair api-decision api-undo": [forum.decision.pk],
-        "api-settle": [forum.item.pk],
+        "api-settle review-flood": [forum.item.pk],
         "api-source-question": ["old", "1"],
         "api-source-answer": ["old", "1", "1"],
         "revoke-token": [forum.token.pk],
