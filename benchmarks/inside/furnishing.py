@@ -77,7 +77,7 @@ def furnish() -> dict[str, Any]:
         "cookie": f"{settings.SESSION_COOKIE_NAME}={client.cookies[settings.SESSION_COOKIE_NAME].value}",
         "ids": ids,
         "version": live.name,
-        "items": list(waiting.values("pk", "question", "top_candidate_id")[:100]),
+        "items": list(waiting.values("pk", "question", "top_candidate_id")[:150]),
         "routes": _routes(get_resolver(), ""),
     }
 

@@ -78,7 +78,7 @@ def writes(site: dict[str, Any], titles: list[str]) -> Iterator[Timed]:
         repeats = []
         for _ in range(REPEATS):
             item, title = next(items), next(texts)
-            path = re.sub(r"<int:\w+>", str(item[target]), re.sub(r"<\w+:kind>", "questions", route))
+            path = re.sub(r"<[\w:]+>", str(item[target]), re.sub(r"<\w+:kind>", "questions", route))
             values = item | {
                 "title": title,
                 "body": f"{title} I have looked, and found nothing.",
@@ -99,11 +99,16 @@ def writes(site: dict[str, Any], titles: list[str]) -> Iterator[Timed]:
     yield write("POST", "/questions/<int:pk>/answer/", {"body": "body"})
     yield write("POST", "/questions/<int:pk>/close/", {"reason": "Off topic"})
     yield write("POST", "/<any_posts:kind>/<int:pk>/hide/", {})
+    yield write("POST", "/<any_posts:kind>/<int:pk>/delete/", {})
+    yield write("POST", "/review/act/", {"do": "dismiss", "item": "pk"})
+    yield write("POST", "/review/claims/", {})
+    yield write("POST", "/review/suggestion-opened/", {})
     yield write("POST", "/api/v1/review/<int:id>/decision/", {"verdict": "duplicate"}, target="pk")
     pair = {"question": "question", "candidate": "top_candidate_id", "verdict": "not_duplicate"}
     yield write("POST", "/api/v1/decisions/", pair)
     yield write("POST", "/api/v1/questions/<int:id>/answers/", {"body": "body"})
     yield write("DELETE", "/api/v1/questions/<int:id>/", {})
     # Last, since they set the worker scanning.
+    yield write("PUT", "/api/v1/sources/<text:source>/questions/<text:source_id>/", {"title": "title"})
     yield write("PATCH", "/api/v1/questions/<int:id>/", {"title": "title"})
     yield write("POST", "/api/v1/questions/", {"title": "title", "body": "body"})

@@ -85,7 +85,8 @@ def _time_requests(port: int, site: dict[str, Any], titles: list[str]) -> dict[s
                 return b""
             if sum(seconds) > _SLOW_SECONDS:
                 break
-        milliseconds[timed.label] = 1000 * statistics.median(seconds[1:] or seconds)
+        label = f"{timed.label}, a redirect" if status >= 300 and request.method == "GET" else timed.label
+        milliseconds[label] = 1000 * statistics.median(seconds[1:] or seconds)
         not_timed.pop(timed.route, None)
         return content
 
