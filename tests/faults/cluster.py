@@ -117,13 +117,13 @@ class Cluster:
     def send(self, task, queue="default"):
         self.broker.send_task(task, queue=queue)
 
-    def wait_for_scheduler(self, condition, what, *, task="training.tasks.supervise_runs"):
-        """In the short form, time is moved on and the periodic task is sent from here."""
+    def wait_for_scheduler(self, condition, what, *, task="training.tasks.supervise_runs", hurry=not FULL):
+        """In a hurry, time is moved on and the periodic task is sent from here."""
 
         def check():
             if result := condition():
                 return result
-            if not FULL:
+            if hurry:
                 self.sql("""
                     UPDATE training_rollcall SET called = called - interval '1 hour';
                     UPDATE training_run SET missed_since = missed_since - interval '1 hour';

@@ -35,9 +35,11 @@ def test_a_killed_worker_takes_its_training_process_with_it_and_the_run_fails(cl
     cluster.kill("training worker")
     wait_until(lambda: not is_alive(process), "the training process to stop itself")
     cluster.revive()
-    if not FULL:
+    # Waiting out the real timeout once is enough.
+    hurry = not FULL or stage != ""
+    if hurry:
         cluster.sql("UPDATE training_run SET heartbeat = heartbeat - interval '1 hour' WHERE id = %s", run_id)
-    cluster.wait_for_scheduler(lambda: cluster.run(run_id).ended, "the run to be given up")
+    cluster.wait_for_scheduler(lambda: cluster.run(run_id).ended, "the run to be given up", hurry=hurry)
     cluster.check_failed(run_id, "stopped, or lost the database")
     traffic.check_all_is_well(live)
 

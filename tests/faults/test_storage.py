@@ -26,10 +26,11 @@ def on_starter(cluster, hybrid):
     cluster.make_live(cluster.starter)
 
 
-@pytest.mark.parametrize("fault", ["full", "unreachable"] if FULL else ["full"])
-def test_a_run_that_cannot_store_its_version_fails_with_the_cause(cluster, traffic, fault):
+@pytest.mark.parametrize("fault", ["full", "unreachable", "corrupt"] if FULL else ["full"])
+def test_a_run_that_the_store_lets_down_fails_with_the_cause(cluster, traffic, fault):
     live, versions = cluster.live, cluster.sql("SELECT name FROM similarity_modelversion")
-    with cluster.gateway.failing(fault):
+    shutil.rmtree(cluster.trainer.data_dir / "model-copies" / "versions", ignore_errors=True)
+    with corrupted(cluster, live) if fault == "corrupt" else cluster.gateway.failing(fault):
         cluster.check_failed(cluster.admin.retrain(), "The storage is full" if fault == "full" else "model store")
     assert len(cluster.sql("SELECT name FROM similarity_modelversion")) == len(versions)
     traffic.check_all_is_well(live)

@@ -1,4 +1,6 @@
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import storages
 
 from questions.errors import Refused, Stale
 from similarity.versions import live_version
@@ -41,6 +43,15 @@ def test_a_rollback_pauses_automatic_activation_until_it_is_resumed(admin, runni
     deploying.resume_automatic_activation(admin)
     settle(running, new, starter, "passed", "")
     assert live_version() == new
+
+
+def test_a_corrupt_bundle_stops_the_run_with_its_cause_and_the_old_version_stays(running, starter, publish):
+    version = publish()
+    storages["models"].save(f"{version.bundle}/manifest.json", ContentFile(b"{}"))
+    with pytest.raises(Refused, match=r"manifest\.json"):
+        settle(running, version, starter, "passed", "")
+    assert live_version() == starter
+    assert not Run.objects.get().activated
 
 
 def test_a_cancelled_run_activates_nothing(admin, running, starter, publish):

@@ -1,8 +1,10 @@
 import io
+from datetime import timedelta
 
 import psutil
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from tests.processes import is_alive, wait_until
 from training import process, runs, tasks
@@ -99,6 +101,22 @@ def test_the_command_runs_even_when_nothing_has_changed(db, script):
         call_command("retrain", "--device=cpu", "--no-fine-tune", "--seed=7", stdout=output)
         assert "It is live." in output.getvalue()
     assert list(Run.objects.values_list("state", "device", "fine_tune", "seed")) == [("finished", "cpu", False, 7)] * 2
+
+
+def test_the_command_clears_away_a_run_whose_process_died(running, script):
+    long_ago = timezone.now() - timedelta(hours=1)
+    Run.objects.update(heartbeat=long_ago, missed_since=long_ago)
+    script("send(finished='Done.')")
+    call_command("retrain", verbosity=0)
+    assert list(Run.objects.values_list("state", flat=True)) == ["finished", "failed"]
+
+
+def test_a_heartbeat_clears_the_suspicion_that_a_run_is_dead(running, script):
+    long_ago = timezone.now() - timedelta(hours=1)
+    Run.objects.update(heartbeat=long_ago, missed_since=long_ago)
+    script("send(progress={'stage': 'read'}); send(finished='Done.')")
+    execute(running, lambda progress: tasks.supervise_runs())
+    assert running.state == "finished"
 
 
 def test_the_command_fails_with_the_cause(db, script):
