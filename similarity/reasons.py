@@ -11,7 +11,6 @@ _WORDING = {
     "overlap": gettext_noop("Shares nouns and names"),
     "alignment": gettext_noop("Uses related words"),
     "contrasts": gettext_noop("Same code, version or sense"),
-    "rivals": gettext_noop("Closer than the other candidates"),
     "answers": gettext_noop("Its answers cover the question"),
     "category": gettext_noop("Same category"),
 }

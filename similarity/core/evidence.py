@@ -54,10 +54,15 @@ def gather(
     features = pair_features(draft, profiles, archive.rarity, lexicon, unrelated)
     features |= _group_features(archive, draft, originals, unrelated, archive.size if before is None else before)
     best = features["group_best"]
+    # About another place or product: no wording has any of the draft's names, and the original has its own.
+    features["group_other_names"] = features.pop("group_lacks_names") & (features["extra_names"] > 0)
     features |= {
         "group_votes": np.log1p([votes.get(row, 0) for row in originals]),
-        "behind_best": best.max() - best,
-        "above_rest": best - closeness(cosines[:CANDIDATES].mean(), unrelated),
+        # The same for every candidate: they weigh "none of these" against all, and leave the order alone.
+        "top_closeness": np.full(len(rows), best.max()),
+        "top_coverage": np.full(len(rows), features["group_coverage"].max()),
+        "crowd": np.full(len(rows), closeness(cosines[:CANDIDATES].mean(), unrelated)),
+        "near_ties": np.full(len(rows), np.log(np.exp((best - best.max()) / _SOFTNESS).sum())),
         "place": np.log1p(np.argsort(np.argsort(-best))),
     }
     return Evidence(rows, profiles, features)
@@ -105,6 +110,7 @@ def _group_features(archive: Archive, draft: np.void, originals: list[int], unre
         "group_coverage": most(stems.weighted_share(present)),
         "group_likelihood": lift @ stems.weights / stems.weights.sum(),
         "group_missing_names": np.minimum((uses[:, names] == 0).sum(axis=1), 3),
+        "group_lacks_names": ~uses[:, names].any(axis=1) & names.any(),
         "age": np.log(elapsed[starts] + 0.002),
         "recent_growth": np.log1p(total(is_duplicate * np.exp(-elapsed / 0.05))),
         "growth": np.log1p(total(is_duplicate * np.exp(-elapsed / 0.25))),

@@ -31,10 +31,17 @@ PAIR_GROUPS = PAPER_GROUPS | {
 GROUPS = PAIR_GROUPS | {
     "duplicates": (
         *("group_best", "group_best_title", "group_mean", "group_soft_best", "group_centre", "group_size"),
-        *("has_duplicates", "group_votes", "group_coverage", "group_likelihood", "group_missing_names"),
+        *(
+            "has_duplicates",
+            "group_votes",
+            "group_coverage",
+            "group_likelihood",
+            "group_missing_names",
+            "group_other_names",
+        ),
     ),
     "time": ("age", "recent_growth", "growth"),
-    "rivals": ("behind_best", "above_rest", "place"),
+    "rivals": ("top_closeness", "top_coverage", "crowd", "near_ties", "place"),
 }
 
 

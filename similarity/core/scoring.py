@@ -18,6 +18,7 @@ CONTRAST_WEIGHTS = {
     "other_identifiers": -0.06,
     "negation_differs": -0.15,
     "direction_differs": -0.15,
+    "group_other_names": -0.15,
 }
 STARTER_WEIGHTS = {"group_best": 1.0, "group_coverage": 0.18}
 _LOGITS_PER_CONTRAST = 15

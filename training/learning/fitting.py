@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from similarity.core.features import GROUPS
+from similarity.core.features import GROUPS, feature_names
 from similarity.core.scoring import STARTER_WEIGHTS
 from training.learning.devices import gradient_scaler, mixed_precision, with_smaller_batches
 from training.learning.examples import Examples
@@ -35,13 +35,17 @@ class Settings:
 
 
 # The starter's score times this is about a logit.
-_TEMPERATURE, _TEMPERATURE_SPREAD = 14.0, 4.0
+_TEMPERATURE, _TEMPERATURE_SPREAD = 14.0, 2.0
 # One-hot and per-word features are many and weak, so they are held closer to zero.
 _WEAK = {*GROUPS["question_type"], *(name for name in GROUPS["alignment"] if name.startswith("a_"))}
 # The queue's rejections are all close pairs, which must not teach that closer is worse.
-_SIGNS = dict.fromkeys(
-    (*GROUPS["encoder"], "group_best", "group_best_title", "group_soft_best", "group_centre", "above_rest"), 1.0
-) | dict.fromkeys(("behind_best", "place", "missing_names"), -1.0)
+_SIGNS = {
+    name: -1.0 if name.endswith("_names") or name == "place" else 1.0
+    for name in feature_names(["encoder", "words", "overlap", "duplicates"])
+    + ["mean_alignment", "reverse_alignment", "place"]
+}
+# These cannot change the order, so they are free to explain a crowd of alike but unmarked questions.
+_PER_DRAFT, _FREE_SPREAD = {*GROUPS["rivals"], *GROUPS["draft"]} - {"place"}, 1.5
 _WRONG_SIGN_COST = 2000
 _LABELS_FOR_HALF_SPREAD = 200
 _FEWEST_TO_STOP_ON = 30
@@ -87,12 +91,14 @@ def fit_linear(network: Hybrid, examples: Examples, names: Sequence[str], settin
     # Forty weights, each a little wrong, add up: with few labels they are held tighter still.
     labels = float(examples.right.any(axis=1).sum())
     spread = settings.prior_spread * labels / (labels + _LABELS_FOR_HALF_SPREAD) + 0.05
-    spreads = spread * torch.tensor([0.2 if name in _WEAK else 1.0 for name in names])
+    spreads = torch.tensor(
+        [_FREE_SPREAD if name in _PER_DRAFT else spread / 5 if name in _WEAK else spread for name in names]
+    )
     signs = torch.tensor([_SIGNS.get(name, 0.0) for name in names])
     # Both in units of their prior's spread.
     moves, warmth = torch.zeros(len(names), requires_grad=True), torch.zeros((), requires_grad=True)
     bias = torch.tensor(-6.0, requires_grad=True)
-    optimiser = torch.optim.LBFGS([moves, warmth, bias], max_iter=80, history_size=30, line_search_fn="strong_wolfe")
+    optimiser = torch.optim.LBFGS([moves, warmth, bias], max_iter=150, history_size=30, line_search_fn="strong_wolfe")
 
     def linear_weights() -> Tensor:
         return (_TEMPERATURE + _TEMPERATURE_SPREAD * warmth) * starter + spreads * moves
