@@ -40,11 +40,11 @@ class Postgres:
             shutil.chown(self.folder, "nobody")
         where = {"cwd": self.folder, **self.account}
         if not (self.folder / "data").exists():
-            initdb = [self.programs / "initdb", "data", "--username=cqa", "--auth=trust", "--encoding=UTF8"]
-            subprocess.run([*initdb, "--locale=C.UTF-8"], check=True, stdout=subprocess.DEVNULL, **where)
-        command = [self.programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+            creating = [str(self.programs / "initdb"), "data", "--username=cqa", "--auth=trust", "--encoding=UTF8"]
+            subprocess.run([*creating, "--locale=C.UTF-8"], check=True, stdout=subprocess.DEVNULL, **where)
+        command = [str(self.programs / "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         command += [f"--{name}={value}" for name, value in SETTINGS.items()]
-        probe = [self.programs / "pg_isready", "--quiet", "-d", self.url("postgres")]
+        probe = [str(self.programs / "pg_isready"), "--quiet", "-d", self.url("postgres")]
         log = self.folder / "log"
         with log.open("wb") as output, subprocess.Popen(command, stdout=output, stderr=output, **where) as server:
             try:

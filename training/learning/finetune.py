@@ -1,6 +1,7 @@
 """Fine-tunes a sentence encoder on pairs of texts, and encodes with the result on a GPU."""
 
 import itertools
+import math
 import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -170,6 +171,8 @@ def _batches(pairs: Sequence[Pair], size: int, shuffler: random.Random) -> list[
     for start in range(0, len(shuffled), size * _BATCHES_SORTED_TOGETHER):
         pool = shuffled[start : start + size * _BATCHES_SORTED_TOGETHER]
         pool.sort(key=lambda pair: max(len(pair.left), len(pair.right)))
-        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+        # Even shares: a last batch of one pair would have no rivals to learn from.
+        count = math.ceil(len(pool) / size)
+        batches += [pool[len(pool) * part // count : len(pool) * (part + 1) // count] for part in range(count)]
     shuffler.shuffle(batches)
     return batches
