@@ -22,7 +22,7 @@ from questions.importing.records import storable
 
 _TAR_SUFFIXES = (".tar", ".tgz", ".tbz2", ".txz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_DAMAGE = (
+DAMAGE = (
     ArchiveError,
     EOFError,
     NotImplementedError,
@@ -56,7 +56,7 @@ def unpack(path: Path, reading: Reading) -> list[File]:
                 return [File(folder.copy(stream, "unpacked"), file.name[: -len(file.suffix)])]
         else:
             return [file]
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise BadFile(file.name, _("it could not be unpacked (%s).") % (str(error) or type(error).__name__)) from error
     return _files_in(folder.path, file.name)
 

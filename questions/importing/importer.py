@@ -2,11 +2,13 @@
 
 import sqlite3
 import tempfile
+import time
 from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
+from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -31,6 +33,9 @@ STAGES = {
     "linking": gettext_lazy("Linking duplicates"),
     "indexing": gettext_lazy("Preparing suggestions"),
 }
+
+# SQLite has no queue for its lock: a waiting post looks every 0.1 s, so only a longer gap assures its turn.
+WRITE_SECONDS, REST_SECONDS = 0.6, 0.11
 
 Observer = Callable[[QuestionRecord], None]
 
@@ -95,7 +100,11 @@ def _write_questions(staging: Staging, sources: dict[str, str], observe: Observe
     # Undated questions are a microsecond apart, so that they keep the file's order.
     start = timezone.now() - timedelta(microseconds=staging.count)
     reading.progress("writing", 0, staging.count)
+    rested = time.monotonic()
     for named, staged in staging.batches():
+        if connection.vendor == "sqlite" and time.monotonic() - rested > WRITE_SECONDS:
+            time.sleep(REST_SECONDS)
+            rested = time.monotonic()
         batch = [
             Incoming(source_id, record, start + timedelta(microseconds=position), category)
             for position, source_id, category, record in staged

@@ -108,6 +108,14 @@ def test_a_bad_table_names_the_place_and_the_cause(tmp_path, name, content, mess
     assert refusal(write(tmp_path / name, content)).startswith(message)
 
 
+def test_a_workbook_with_a_damaged_sheet_is_named(tmp_path):
+    openpyxl.Workbook().save(tmp_path / "faq.xlsx")
+    content = (tmp_path / "faq.xlsx").read_bytes()
+    start = content.index(b"sheet1.xml") + len("sheet1.xml")
+    write(tmp_path / "faq.xlsx", content[:start] + b"\xff" * 8 + content[start + 8 :])
+    assert refusal(tmp_path / "faq.xlsx").startswith("faq.xlsx: it is not a readable xlsx workbook")
+
+
 def test_a_tsv_without_quoting_keeps_its_quotation_marks(tmp_path):
     run(write(tmp_path / "faq.tsv", 'question\tanswer\n"Deadheading" means what?\tCutting\n'))
     assert Question.objects.get().title == '"Deadheading" means what?'

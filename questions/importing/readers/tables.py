@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from openpyxl.utils.exceptions import InvalidFileException
 
 from questions.importing import limits
+from questions.importing.archives import DAMAGE
 from questions.importing.dates import DateOrder, order_proved_by
 from questions.importing.readers.cells import cell_text, row_fields
 from questions.importing.readers.columns import match_columns
@@ -69,7 +70,7 @@ def read_workbook(file: File, reading: Reading) -> Found:
                     yield from _questions(rows, header, reading, titles)
                 else:
                     reading.report.note(_("Sheets that are hidden or have no column of questions"), sheet.title)
-    except (zipfile.BadZipFile, InvalidFileException, KeyError, SyntaxError, TypeError, ValueError) as error:
+    except (*DAMAGE, InvalidFileException, KeyError, SyntaxError, TypeError, ValueError) as error:
         raise BadFile(file.name, _("it is not a readable xlsx workbook (%s).") % error) from error
     if not found:
         raise BadFile(file.name, _no_header())
