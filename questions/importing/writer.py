@@ -122,7 +122,7 @@ def _write(source: str, drafts: list[_Draft], report: Report, scan: bool) -> Non
         if question.erased:
             report.note(_("Posts that were erased here, and stay erased"), draft.incoming.source_id)
             continue
-        draft.seen = copies[question.pk].seen
+        draft.seen = _as_stored(question) | (copies[question.pk].seen if question.pk in copies else {})
         report.counts["questions updated" if _update(draft, report, scan) else "questions unchanged"] += 1
         kept.append(draft)
     _create(source, new, scan)
@@ -176,31 +176,30 @@ def _update(draft: _Draft, report: Report, scan: bool) -> bool:
     """Apart from the body, a field that the record does not give stays as it is."""
     question, record, seen = draft.question, draft.record, draft.seen
     before, was_removed = snapshot(question), question.is_removed
+    here = _as_stored(question)
     update_post(question, record, seen)
 
-    text_here = checksum(question.title, question.current.body)
-    if draft.text_checksum != seen["text"] != text_here:
+    if draft.text_checksum != seen["text"] != here["text"]:
         reason = _("Posts edited both here and at the source, which keep the edit made here")
         report.note(reason, record.url or draft.incoming.source_id)
-    if reworded := follows_source(seen, "text", here=text_here, there=draft.text_checksum):
+    if reworded := follows_source(seen, "text", here=here["text"], there=draft.text_checksum):
         question.revision = draft.revision(timezone.now())
         question.revision.save()
 
-    state_here, state_there = [question.state, question.close_reason], [record.state, record.close_reason]
+    state_there = [record.state, record.close_reason]
     # Only a moderator brings back what was hidden or deleted.
     may_change = "state" in record.model_fields_set and not was_removed
-    if may_change and follows_source(seen, "state", here=state_here, there=state_there):
+    if may_change and follows_source(seen, "state", here=here["state"], there=state_there):
         question.state, question.close_reason = state_there
 
     guessed = question.category_origin in ("derived", "proposed")
-    category_here = seen["category"] if guessed else question.category.name if question.category else ""
+    category_here = seen["category"] if guessed else here["category"]
     if record.category and follows_source(seen, "category", here=category_here, there=record.category):
         question.category_id = _named(Category, [record.category])[record.category]
         question.category_origin = record.category_origin
 
-    tags_here = _tags_checksum(tag.name for tag in question.tags.all())
     retagged = "tags" in record.model_fields_set
-    if retagged := retagged and follows_source(seen, "tags", here=tags_here, there=_tags_checksum(record.tags)):
+    if retagged := retagged and follows_source(seen, "tags", here=here["tags"], there=_tags_checksum(record.tags)):
         question.tags.set(_named(Tag, record.tags).values())
 
     if snapshot(question) == before and not retagged:
@@ -214,6 +213,17 @@ def _update(draft: _Draft, report: Report, scan: bool) -> bool:
     if question.is_removed and not was_removed:
         decisions.question_removed(question)
     return True
+
+
+def _as_stored(question: Question) -> Seen:
+    """In the form of `SourceCopy.seen`, for which it stands in where a script gave a question its source_id."""
+    return {
+        "text": checksum(question.title, question.current.body),
+        "score": question.score,
+        "state": [question.state, question.close_reason],
+        "category": question.category.name if question.category else "",
+        "tags": _tags_checksum(tag.name for tag in question.tags.all()),
+    }
 
 
 def _tags_checksum(names: Iterable[str]) -> str:

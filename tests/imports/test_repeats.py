@@ -151,3 +151,10 @@ def test_one_question_and_one_answer_can_be_saved_by_source_id(db):
     assert not created
     assert (rose.title, rose.score, rose.answer_count, rose.tags.count()) == ("Reworded", 2, 2, 1)
     assert save_question("live", parse_question(SECOND | {"duplicate_of": "1"}))[0].original == rose
+
+
+def test_a_question_that_a_script_gave_its_source_id_is_updated(member):
+    posting.ask(member, "Roses")
+    Question.objects.update(source="live", source_id="1")
+    assert save_question("live", parse_question(FIRST))[0].title == FIRST["title"]
+    assert Question.objects.count() == 1
