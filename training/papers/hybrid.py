@@ -18,7 +18,6 @@ PARTS = ("blstm", *PAIR_GROUPS)
 
 UNITS, HIDDEN, DROPOUT = 64, 256, 0.2
 LEARNING_RATE, WEIGHT_DECAY, EPOCHS = 0.002, 0.05, 5
-TRAIN_EMBEDDING = False
 
 
 class PairHybrid(nn.Module):
@@ -37,7 +36,6 @@ class PairHybrid(nn.Module):
             dropout=DROPOUT,
             use_blstm="blstm" not in without,
         ).to(study.settings.device)
-        self.hybrid.embedding.requires_grad_(TRAIN_EMBEDDING)
 
     def forward(self, rows: np.ndarray) -> Tensor:
         states = self.hybrid.read(self.study.pair_tokens(rows)).chunk(2)
