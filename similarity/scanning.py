@@ -13,7 +13,7 @@ from questions.changes import forum_write
 from questions.models import PendingWork, Question
 from similarity.engine import Engine
 from similarity.models import Deployment, ModelVersion
-from similarity.reading import read_entries, vectors_for
+from similarity.reading import listed_questions, read_entries, vectors_for
 from similarity.reasons import reasons
 from similarity.serving import current_engine
 
@@ -85,7 +85,8 @@ def _scan(work: PendingWork, engine: Engine) -> None:
 
 def review_choices(version: ModelVersion) -> list[dict[str, float]]:
     """What an admin can expect of each precision that the version reached on held-out questions."""
-    per_day = Question.objects.filter(created__gt=timezone.now() - timedelta(days=30)).count() / 30
+    newest = listed_questions().values_list("created", flat=True).last() or timezone.now()
+    per_day = listed_questions().filter(created__gt=newest - timedelta(days=30)).count() / 30
     points = {precision: _operating_point(version, precision) for precision in PRECISION_CHOICES}
     return [
         {"precision": precision, "recall": point["recall"], "items_per_day": point["share"] * per_day}

@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from questions.api.base import read_body
 from questions.api.errors import Unavailable
 from questions.api.permissions import MayRead
 from questions.api.throttles import SuggestThrottle
@@ -52,9 +53,7 @@ class SuggestionsView(APIView):
 
     @extend_schema(summary="Suggest questions like a draft", request=DraftSerializer, responses=SuggestionsSerializer)
     def post(self, request: Request) -> Response:
-        serializer = DraftSerializer(data=request.data)
-        serializer.is_valid(raise_exception=True)
-        draft = serializer.validated_data
+        draft = read_body(DraftSerializer, request)
         try:
             found = suggest(request.user, draft["title"], draft["body"] or "", draft["limit"])
         except ModelUnavailable as error:

@@ -54,8 +54,6 @@ def gather(
     features = pair_features(draft, profiles, archive.rarity, lexicon, unrelated)
     features |= _group_features(archive, draft, originals, unrelated, archive.size if before is None else before)
     best = features["group_best"]
-    # About another place or product: no wording has any of the draft's names, and the original has its own.
-    features["group_other_names"] = features.pop("group_lacks_names") & (features["extra_names"] > 0)
     features |= {
         "group_votes": np.log1p([votes.get(row, 0) for row in originals]),
         # The same for every candidate: they weigh "none of these" against all, and leave the order alone.
@@ -94,6 +92,8 @@ def _group_features(archive: Archive, draft: np.void, originals: list[int], unre
     # How much likelier each of the draft's words is in this group's wordings than in the forum's.
     lift = np.log((uses + 2 * stems.share) / (sizes[:, None] + 2) / stems.share)
     names = (stems.kinds & words.NAME > 0) & (stems.kinds & words.IN_TITLE > 0)
+    name_weights = stems.weights[names]
+    name_share = np.sqrt(uses[:, names] / sizes[:, None]) @ name_weights / max(name_weights.sum(), 1e-6)
 
     # Time is counted in questions, so undated imports and forums that slept for years need no special case.
     elapsed = np.maximum(now - rows, 0) / max(now, 1)
@@ -110,7 +110,7 @@ def _group_features(archive: Archive, draft: np.void, originals: list[int], unre
         "group_coverage": most(stems.weighted_share(present)),
         "group_likelihood": lift @ stems.weights / stems.weights.sum(),
         "group_missing_names": np.minimum((uses[:, names] == 0).sum(axis=1), 3),
-        "group_lacks_names": ~uses[:, names].any(axis=1) & names.any(),
+        "group_name_share": name_share,
         "age": np.log(elapsed[starts] + 0.002),
         "recent_growth": np.log1p(total(is_duplicate * np.exp(-elapsed / 0.05))),
         "growth": np.log1p(total(is_duplicate * np.exp(-elapsed / 0.25))),

@@ -37,7 +37,7 @@ GROUPS = PAIR_GROUPS | {
             "group_coverage",
             "group_likelihood",
             "group_missing_names",
-            "group_other_names",
+            "group_name_share",
         ),
     ),
     "time": ("age", "recent_growth", "growth"),

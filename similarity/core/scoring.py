@@ -18,7 +18,6 @@ CONTRAST_WEIGHTS = {
     "other_identifiers": -0.06,
     "negation_differs": -0.15,
     "direction_differs": -0.15,
-    "group_other_names": -0.15,
 }
 STARTER_WEIGHTS = {"group_best": 1.0, "group_coverage": 0.18}
 _LOGITS_PER_CONTRAST = 15
@@ -47,7 +46,9 @@ def contrast(evidence: Evidence) -> np.ndarray:
 def fixed_logits(evidence: Evidence) -> np.ndarray:
     """Added to a network's logits. History holds too few contrasts and near copies to learn them from."""
     copied = np.maximum(evidence.features["group_best_title"] - _NEAR_COPY, 0) / (1 - _NEAR_COPY)
-    return _LOGITS_PER_CONTRAST * contrast(evidence) + _LOGITS_PER_COPY * copied**2
+    # A big group about one place must not absorb a draft that names another.
+    named = evidence.features["group_name_share"]
+    return _LOGITS_PER_CONTRAST * contrast(evidence) + _LOGITS_PER_COPY * copied**2 + (named - named.max())
 
 
 def relatedness(features: Features) -> np.ndarray:

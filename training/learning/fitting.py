@@ -39,11 +39,9 @@ _TEMPERATURE, _TEMPERATURE_SPREAD = 14.0, 2.0
 # One-hot and per-word features are many and weak, so they are held closer to zero.
 _WEAK = {*GROUPS["question_type"], *(name for name in GROUPS["alignment"] if name.startswith("a_"))}
 # The queue's rejections are all close pairs, which must not teach that closer is worse.
-_SIGNS = {
-    name: -1.0 if name.endswith("_names") or name == "place" else 1.0
-    for name in feature_names(["encoder", "words", "overlap", "duplicates"])
-    + ["mean_alignment", "reverse_alignment", "place"]
-}
+_LIKENESS = (*feature_names(["encoder", "words", "overlap", "duplicates"]), "mean_alignment", "reverse_alignment")
+_UNLIKENESS = ("missing_names", "extra_names", "group_missing_names", "place")
+_SIGNS = dict.fromkeys(_LIKENESS, 1.0) | dict.fromkeys(_UNLIKENESS, -1.0)
 # These cannot change the order, so they are free to explain a crowd of alike but unmarked questions.
 _PER_DRAFT, _FREE_SPREAD = {*GROUPS["rivals"], *GROUPS["draft"]} - {"place"}, 1.5
 _WRONG_SIGN_COST = 2000
