@@ -7,6 +7,7 @@ from questions.importing.sample import load_sample
 from questions.models import Question
 from questions.models.review import ReviewItem
 from similarity import indexing, scanning, serving, versions
+from similarity.core.encoder_export import DEFAULT_PRESET
 from similarity.suggestions import suggest
 from tests.fixtures.model import add_questions, confirm
 from training.retraining import Options, retrain
@@ -175,10 +176,12 @@ def activate_a_trained_hybrid():
     versions.activate(outcome.version, replacing=outcome.compared_with)
 
 
+@override_settings(CQA_ENCODER=DEFAULT_PRESET)
 class TestStarter(HardCases, TestCase):
     pass
 
 
+@override_settings(CQA_ENCODER=DEFAULT_PRESET)
 class TestHybrid(HardCases, TestCase):
     @classmethod
     def setUpTestData(cls):
