@@ -1035,6 +1035,14 @@ class Migration(migrations.Migration):
             model_name="reviewitem",
             index=models.Index(
                 condition=models.Q(("settled_by__isnull", True)),
+                fields=["category", "source", "lane", "-likelihood", "top_candidate_id", "id"],
+                name="queue_likely_category_source",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
                 fields=["lane", "-created", "-id"],
                 name="queue_newest",
             ),
@@ -1059,6 +1067,14 @@ class Migration(migrations.Migration):
             model_name="reviewitem",
             index=models.Index(
                 condition=models.Q(("settled_by__isnull", True)),
+                fields=["category", "source", "lane", "-created", "-id"],
+                name="queue_newest_category_source",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
                 fields=["lane", "-usefulness", "id"],
                 name="queue_useful",
             ),
@@ -1077,6 +1093,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("settled_by__isnull", True)),
                 fields=["source", "lane", "-usefulness", "id"],
                 name="queue_useful_source",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="reviewitem",
+            index=models.Index(
+                condition=models.Q(("settled_by__isnull", True)),
+                fields=["category", "source", "lane", "-usefulness", "id"],
+                name="queue_useful_category_source",
             ),
         ),
         migrations.AddIndex(
