@@ -1,7 +1,7 @@
 """Plots drawn on the server as SVG. Colours come from classes, in static/css/charts.css."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.template.loader import render_to_string
@@ -89,7 +89,7 @@ def line_chart(description: str, lines: Sequence[Line], x: Axis, y: Axis) -> Saf
     )
 
 
-def bar_chart(description: str, labels: Sequence[str], stacks: dict[str, Sequence[float]], y: Axis) -> SafeString:
+def bar_chart(description: str, labels: Sequence[str], stacks: Mapping[str, Sequence[float]], y: Axis) -> SafeString:
     """One bar for each label, stacked from the named series."""
     y_ticks = y.ticks([0, *(sum(column) for column in zip(*stacks.values(), strict=True))])
     up = _scale(y_ticks, BOTTOM, TOP)

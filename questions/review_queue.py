@@ -95,11 +95,11 @@ def flood_around(item: ReviewItem) -> set[int]:
     ends = [item.question_id, item.top_candidate_id]
     others = ReviewItem.objects.waiting().exclude(pk=item.pk)
     alike = list(others.filter(top_candidate_id__in=ends).values_list("pk", flat=True)[:MAX_FLOOD])
-    alone = not alike and not others.filter(question=item.top_candidate_id).exists()
-    # A flood arrives together, so beyond those, only the items that were queued near this one are read.
-    near = Q(item=item) if alone else Q(item__gte=item.pk - MAX_FLOOD, item__lte=item.pk + MAX_FLOOD)
+    if alike or others.filter(question=item.top_candidate_id).exists():
+        # A flood arrives together, so beyond those, only the items that were queued near this one are read.
+        alike += others.filter(pk__range=(item.pk - MAX_FLOOD, item.pk + MAX_FLOOD)).values_list("pk", flat=True)
     neighbours = defaultdict(set)
-    for asked, candidate in _ties(near | Q(item__in=alike)):
+    for asked, candidate in _ties([item.pk, *alike]):
         neighbours[asked].add(candidate)
         neighbours[candidate].add(asked)
 
@@ -111,12 +111,13 @@ def flood_around(item: ReviewItem) -> set[int]:
     return flood
 
 
-def _ties(items: Q) -> list[tuple[int, int]]:
+def _ties(item_ids: list[int]) -> list[tuple[int, int]]:
     """Each item's best candidate, and any nearly as good that was asked just before it.
 
     Following every candidate would tie most of a forum's queue into one flood.
     """
     best = Q(question=F("item__top_candidate_id"))
     close = Q(score__gte=F("item__likelihood") * NEARLY, question__created__gt=F("item__question__created") - TOGETHER)
-    entries = ReviewCandidate.objects.filter(items, best | close, item__settled_by=None, item__question__original=None)
-    return list(entries.order_by().values_list("item__question", Coalesce("question__original", "question")))
+    entries = ReviewCandidate.objects.filter(best | close, item__in=item_ids)
+    entries = entries.exclude(item__source=ReviewItem.Source.APPEAL).order_by()
+    return list(entries.values_list("item__question", Coalesce("question__original", "question")))

@@ -1,6 +1,6 @@
 """Loads what a moderator needs to compare a question with its candidates, in a fixed number of queries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from django.db.models import Count, OuterRef, Prefetch, Subquery
@@ -91,7 +91,7 @@ def compare(
     return question, comparisons
 
 
-def _load(ids: list[int]) -> dict[int, Question]:
+def _load(ids: list[int]) -> Mapping[int, Question]:
     answers = Answer.objects.filter(state=ReplyState.VISIBLE).order_by("-accepted", "-score", "pk")
     duplicates = Question.objects.filter(state__in=LISTED_STATES)
     count = duplicates.filter(original=OuterRef("pk")).values("original").annotate(count=Count("pk")).values("count")

@@ -158,7 +158,7 @@ def _unskip(request: MemberRequest, item_id: int) -> Outcome:
 def _undo(request: MemberRequest, item_id: int) -> Outcome:
     undone = undoing.undo(request.user, ids_in(request.POST, "action"))[0]
     returned = ReviewItem.objects.waiting().filter(question__in=[undone.question_id, undone.candidate_id])
-    items = dict(returned.values_list("question", "pk"))
+    items: dict[int | None, int] = dict(returned.values_list("question", "pk"))
     return _("Undone."), items.get(undone.question_id) or items.get(undone.candidate_id) or 0
 
 

@@ -104,7 +104,7 @@ class ReviewItem(models.Model):
             *(
                 models.Index(fields=[*prefix, *columns], condition=WAITING, name="_".join(["queue", order, *prefix]))
                 for order, columns in QUEUE_ORDERS.items()
-                for prefix in ([], ["category"], ["source"])
+                for prefix in ([], ["category"], ["source"], ["category", "source"])
             ),
             models.Index(fields=["top_candidate_id"], condition=WAITING, name="queue_top_candidate"),
             models.Index(fields=["claimed_by"], condition=models.Q(claimed_by__isnull=False), name="claimed_items"),

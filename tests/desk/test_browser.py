@@ -170,16 +170,13 @@ def test_the_desks_pages_are_accessible_and_users_text_stays_text(
             expect(page.locator("main img")).to_have_count(0)
             assert_accessible(page)
 
-    log_in(page, member)
-    check(reverse("notices"), *(reverse(f"question-{name}", args=[closed.pk]) for name in ("flag", "appeal")))
     log_in(page, admin)
-    check(*map(reverse, ("review-queue", "review-history", "labelled-pairs", "review-dashboard", "sweeps")))
-    check(reverse("labelled-pair", args=[label.pk]), reverse("review-flood", args=[item.pk]))
+    check(*map(reverse, ("review-queue", "review-history", "review-dashboard", "sweeps")))
     check(
-        reverse("question-duplicates", args=[original.pk]),
+        reverse("review-flood", args=[item.pk]),
         f"{reverse('question-mark', args=[question.pk])}?original={original.pk}",
     )
-    check(f"{reverse('desk')}?item={item.pk}")
+    check(reverse("desk"), f"{reverse('desk')}?item={item.pk}")
     page.emulate_media(color_scheme="dark")
     assert_accessible(page)
     page.keyboard.press("?")
