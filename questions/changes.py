@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.dispatch import Signal
 
@@ -28,7 +28,10 @@ def forum_write() -> Iterator[None]:
 
 
 def latest_change() -> int:
-    return ChangeCounter.objects.filter(pk=1).values_list("number", flat=True).first() or 0
+    # Plain SQL, because every suggestion asks, and building the query would cost ten times what running it does.
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT MAX(number) FROM {ChangeCounter._meta.db_table}")
+        return cursor.fetchone()[0] or 0
 
 
 def announce_change(question_ids: Iterable[int]) -> None:

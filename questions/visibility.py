@@ -23,4 +23,9 @@ def visible_questions(viewer: Viewer, *, by_link: bool = False) -> QuerySet[Ques
         if viewer.is_moderator:
             return Question.objects.all()
         return Question.objects.filter(Q(state__in=LISTED_STATES) | Q(author=viewer))
+    return shown_to_readers()
+
+
+def shown_to_readers() -> QuerySet[Question]:
+    """What lists and suggestions hold for anyone who `may_read`, whatever their role."""
     return Question.objects.filter(state__in=LISTED_STATES)

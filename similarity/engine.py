@@ -74,7 +74,8 @@ class Engine:
         importing = PendingWork.objects.filter(question=OuterRef("pk"), scan=False)
         changed = Question.objects.filter(~Exists(importing), change_number__gt=self._change)
         ids = [pk for _, pk in sorted(changed.values_list("created", "pk"))]
-        archive, originals = self.index.archive, {}
+        archive = self.index.archive
+        originals: dict[int, int | None] = {}
         for batch in batches(ids):
             entries = read_entries(batch, self.index.cleaner, with_answers=self.model.lexicon is not None)
             vectors = vectors_for(entries, self.model.encoder, keep=False)

@@ -13,7 +13,7 @@ from django.db.models.functions import Left
 
 from questions.models import Answer, Question
 from questions.models.posts import ReplyState
-from questions.visibility import LISTED_STATES
+from questions.visibility import shown_to_readers
 from similarity.core.cleaning import READ_CHARACTERS, Cleaner
 from similarity.core.encoder import Encoder
 from similarity.core.model import Encode, encode_texts
@@ -40,7 +40,7 @@ def batches(items: Sequence[Item], size: int = BATCH) -> Iterator[Sequence[Item]
 
 
 def listed_questions() -> QuerySet[Question]:
-    return Question.objects.filter(state__in=LISTED_STATES, revision__erased=False).order_by("created", "pk")
+    return shown_to_readers().filter(revision__erased=False).order_by("created", "pk")
 
 
 def learn_cleaner() -> Cleaner:

@@ -4,26 +4,35 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from django.db.models import F
 from django.db.models.functions import Left
 from django.urls import reverse
 
 from questions import markup
 from questions.models import Category, Question
-from questions.visibility import Viewer, visible_questions
+from questions.visibility import Viewer, may_read, shown_to_readers
 from similarity.core.archive import Archive
 from similarity.core.cleaning import READ_CHARACTERS
 from similarity.core.evidence import gather
 from similarity.core.features import GROUPS
 from similarity.core.model import Ranking
+from similarity.look_up import LookUp
 from similarity.reasons import reasons
 from similarity.serving import current_engine
 
 Result = dict[str, Any]
 
 _EXCERPT_LENGTH = 180
-_COLUMNS = ("id", "source", "source_id", "source_url", "answer_count", "close_reason", "state", "revision__title")
+_COLUMNS = ("id", "source", "source_id", "source_url", "answer_count", "close_reason", "state")
 # In case the index has not yet heard that a question was hidden.
 _SPARE = 2
+
+_shown_questions = LookUp(
+    shown_to_readers().values(
+        *_COLUMNS, title=F("revision__title"), opening=Left("revision__text", 2 * _EXCERPT_LENGTH)
+    )
+)
+_categories = LookUp(Category.objects.order_by().values("id", "name"))
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,7 @@ def suggest(viewer: Viewer, title: str, body: str = "", limit: int = 5) -> Sugge
     return Suggestions(
         engine.version.name,
         _results(viewer, engine.rank(draft), engine.floor, limit),
-        Category.objects.filter(pk=proposal).first() if proposal else None,
+        Category(**row) if proposal and (row := _categories.rows([proposal]).get(proposal)) else None,
     )
 
 
@@ -85,24 +94,19 @@ def _plain(markdown: str) -> str:
 
 
 def _results(viewer: Viewer, ranking: Ranking | None, floor: float, limit: int) -> list[Result]:
-    if ranking is None:
+    if ranking is None or not may_read(viewer):
         return []
     places = ranking.best_first(floor)[: limit + _SPARE]
     scores = dict(zip(ranking.ids[places].tolist(), ranking.scores[places].tolist(), strict=True))
-    if not scores:
-        return []
-    shown = visible_questions(viewer).filter(pk__in=list(scores))
-    rows = {row["id"]: row for row in shown.values(*_COLUMNS, opening=Left("revision__text", 2 * _EXCERPT_LENGTH))}
-    return [_result(rows[pk], score) for pk, score in scores.items() if pk in rows][:limit]
+    rows = _shown_questions.rows(list(scores))
+    return [_result(rows[pk], scores[pk]) for pk in [pk for pk in scores if pk in rows][:limit]]
 
 
 def _result(row: dict[str, Any], score: float) -> Result:
-    opening = " ".join(row.pop("opening").split())
-    title, state = row.pop("revision__title"), row.pop("state")
+    opening, state = " ".join(row.pop("opening").split()), row.pop("state")
     return row | {
-        "title": title,
         "url": reverse("question", args=[row["id"]]),
-        "score": round(score, 6),
+        "score": float(f"{score:.5g}"),
         "excerpt": opening if len(opening) <= _EXCERPT_LENGTH else opening[:_EXCERPT_LENGTH].rsplit(" ", 1)[0] + "…",
         "answered": row["answer_count"] > 0,
         "closed": state == Question.State.CLOSED,

@@ -38,7 +38,10 @@ def read_dataset() -> Dataset:
         Judgement(pk, question, candidate, verdict == Decision.Verdict.DUPLICATE, origin, created.timestamp())
         for pk, question, candidate, verdict, origin, created in labels.values_list(*columns)
     ]
-    facts = {pk: rest for pk, *rest in listed_questions().values_list("pk", "created", "category_origin")}
+    facts = {
+        pk: (created, origin)
+        for pk, created, origin in listed_questions().values_list("pk", "created", "category_origin")
+    }
     cleaner = learn_cleaner()
     entries = _as_judged([entry for batch in batches(list(facts)) for entry in read_entries(batch, cleaner)], cleaner)
     questions = [

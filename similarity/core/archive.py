@@ -124,7 +124,8 @@ class Archive:
 
     def _nearest_by_code(self, vector: np.ndarray, size: int) -> np.ndarray:
         code, distances = self._codes(vector), np.empty(size, np.int32)
-        faiss.hammings(faiss.swig_ptr(code), faiss.swig_ptr(self.codes), 1, size, code.size, faiss.swig_ptr(distances))
+        query, stored, found = map(faiss.swig_ptr, (code, self.codes, distances))
+        faiss.hammings(query, stored, 1, size, code.size, found)  # type: ignore[attr-defined]
         # A sample finds the cut-off far faster than a partition of every distance would.
         step = min(size // 2000, 16)
         cut_off = np.partition(distances[::step], _RESCORED // step)[_RESCORED // step]

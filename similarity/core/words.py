@@ -3,6 +3,7 @@
 import zlib
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 import Stemmer
 
@@ -19,7 +20,9 @@ _FUNCTION_TAGS = frozenset(["CC", "DT", "EX", "IN", "MD", "POS", "PRP", "PRP$", 
 @cache
 def _english_tags() -> dict[str, str]:
     # TextBlob's tagger is a look-up in this file. Importing it would pull NLTK and SciPy into every web process.
-    lines = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8").splitlines()
+    lines = (
+        Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt"))).read_text("utf-8").splitlines()
+    )
     tags: dict[str, str] = {}
     return {word: tags.setdefault(tag, tag) for word, tag, *_ in (line.split() for line in lines if line[0] != ";")}
 

@@ -4,6 +4,7 @@ import copy
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import torch
@@ -166,7 +167,7 @@ def _fit_correction(
     averaged = torch.optim.swa_utils.AveragedModel(
         network, multi_avg_fn=torch.optim.swa_utils.get_ema_multi_avg_fn(0.98)
     )
-    judged = averaged.module.eval()
+    judged = cast(Hybrid, averaged.module).eval()
     scaler = gradient_scaler(device)
     recent: deque[float] = deque(maxlen=max(steps, 10))
     best = (np.inf, 0, network.state_dict())
