@@ -6,7 +6,7 @@ from tests.faults.traffic import PROBES
 
 SWAPS = 50 if FULL else 6
 MEGABYTE = 2**20
-# A process that kept each version it had loaded would grow by over 30 MB with every swap.
+# The allocator settles over the first swaps. A process that kept old versions would gain an encoder with each.
 ALLOWED_GROWTH = 60 * MEGABYTE
 
 
