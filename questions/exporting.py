@@ -22,10 +22,12 @@ from questions.models.posts import Body, Post
 from questions.visibility import LISTED_STATES
 
 BATCH = 200
+# A file with such a name would be taken for what it is not, also by `import_forum`.
+OTHER_FORMATS = (".xlsx", ".tsv", ".xml", ".zip", ".7z", ".tar", ".tgz", ".xz", ".txz", ".bz2", ".tbz2")
 ERASED_TITLE = "(erased)"
 TABLE_COLUMNS = (
     *("id", "title", "body", "body_html", "answer", "answer_html", "category", "tags"),
-    *("created", "author", "url", "licence", "score", "duplicate_of"),
+    *("created", "author", "url", "licence", "score", "duplicate_of", "exported_by"),
 )
 
 Fields = dict[str, Any]
@@ -34,7 +36,7 @@ Fields = dict[str, Any]
 def export_forum(path: Path) -> Counter[str]:
     """The name picks the format. The file appears only when it is whole, and only its owner can read it."""
     name = path.name.lower()
-    if name.endswith((".xlsx", ".tsv", ".zip", ".7z")):
+    if name.removesuffix(".gz").endswith(OTHER_FORMATS):
         raise Refused(_("%s: name the file .jsonl, .jsonl.gz or, for a spreadsheet, .csv.") % path)
     write = _write_table if name.removesuffix(".gz").endswith(".csv") else _write_lines
     opener: Any = gzip.open if name.endswith(".gz") else open
@@ -87,8 +89,8 @@ def spreadsheet_cell(value: object) -> object:
 
 class _Export:
     def __init__(self) -> None:
-        self.key = ForumIdentity.objects.get_or_create(pk=1)[0].key.hex
-        self.site = f"site-{self.key[:8]}"
+        identity = ForumIdentity.objects.get_or_create(pk=1)[0]
+        self.key, self.site = identity.key.hex, identity.source
         sources = Question.objects.exclude(source="").values("source").annotate(size=Count("pk")).order_by("-size")
         self.main_source = sources.values_list("source", flat=True).first()
 
@@ -131,7 +133,7 @@ class _Export:
             duplicate_of=[names[pk] for pk in original_ids if pk in names],
             decisions=[_decision(decision, question, names[decision.candidate_id]) for decision in decisions],
             source=question.source or self.site,
-            source_id=question.source_id or str(question.pk),
+            source_id=self._id(question, keep=True),
             exported_by=self.key,
         )
 

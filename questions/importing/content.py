@@ -9,8 +9,9 @@ from questions import markup
 from questions.importing.records import Wording
 from questions.models.posts import MAX_TITLE_LENGTH
 
-_WORDS = r"(?:possible\s+duplicates?|this\s+question\s+already\s+has\s+(?:an\s+answer|answers)\s+here)\b"
-# Outside a quotation it is a banner only if links alone follow, since the asker's own words must not be lost.
+_WORDS = r"""(?: (?:possible|exact)\s+duplicates? | this\s+question\s+already\s+has\s+(?:an\s+answer|answers)\s+here )
+    (?:\s+of)? (?= (?:[\s*_>]|<(?!a\s)[^>]*>)*+ (?::|<a\s|\[|https?:) )"""
+# The asker's own words must not be lost, so a colon or a link must follow, and outside a quotation links alone.
 _BANNER = re.compile(
     rf"""\A\s*(?: <blockquote[^>]*> (?:\s|<[^>]*>)*+ {_WORDS} .*? </blockquote>
                 | <p> (?:\s|<[^>]*>)*+ {_WORDS} (?:[\s:,]|</?(?:b|br|strong)\s*/?>|<a\s[^>]*>[^<]*</a>)*+ </p>
@@ -26,9 +27,9 @@ _RELATIVE_ADDRESS = re.compile(r'(<(?:a|img)(?: [\w-]+="[^"]*")*? (?:href|src)="
 def render(wording: Wording, page_url: str = "") -> markup.Rendered:
     """`page_url` is where the post came from: its relative links and images point there."""
     if wording.body or not wording.body_html:
-        rendered = markup.render(_BANNER.sub("", wording.body))
+        rendered = markup.render(wording.body)
         return {**rendered, "body_html": _absolute_links(rendered["body_html"], page_url)}
-    rendered = markup.render_html(_BANNER.sub("", wording.body_html))
+    rendered = markup.render_html(wording.body_html)
     body_html = _absolute_links(rendered["body_html"], page_url)
     return {**rendered, "body": body_html, "body_html": body_html}
 
@@ -38,8 +39,9 @@ def has_banner(wording: Wording) -> bool:
 
 
 def render_question(title: str, wording: Wording, page_url: str = "") -> tuple[str, markup.Rendered]:
-    """A title that is too long is shortened, and opens the body in full."""
-    rendered = render(wording, page_url)
+    """Without its closing banner. A title that is too long is shortened, and opens the body in full."""
+    field = "body" if wording.body else "body_html"
+    rendered = render(wording.model_copy(update={field: _BANNER.sub("", getattr(wording, field))}), page_url)
     if len(title) <= MAX_TITLE_LENGTH:
         return title, rendered
     short = title[: MAX_TITLE_LENGTH - 1].rsplit(" ", 1)[0]

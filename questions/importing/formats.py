@@ -23,6 +23,8 @@ def read(files: list[File], reading: Reading) -> Found:
         return stackexchange.read(files, reading)
     if any(file.suffix == ".json" and discourse.is_topic(file, reading) for file in files):
         return discourse.read(files, reading)
+    if len(files) == 1 and native.opens_with_an_object(files[0]):
+        return native.read(files[0], reading)
     # Beside other files, a .txt is a read-me rather than a table.
     usable = [
         file for file in files if file.suffix in _SINGLE_FILE_READERS and (file.suffix != ".txt" or len(files) == 1)

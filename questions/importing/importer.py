@@ -20,10 +20,9 @@ from questions.importing.links import write_links
 from questions.importing.reading import BadFile, Found, Options, Progress, Reading
 from questions.importing.records import QuestionRecord, is_web_address, storable
 from questions.importing.report import Report
-from questions.importing.sources import choose_source
+from questions.importing.sources import choose_sources
 from questions.importing.staging import Staging
 from questions.importing.writer import Incoming, write_batch
-from questions.models.imports import ForumIdentity
 
 STAGES = {
     "unpacking": gettext_lazy("Unpacking"),
@@ -78,18 +77,17 @@ def check_options(options: Options) -> None:
 
 
 def import_records(found: Found, reading: Reading, observe: Observer = lambda record: None) -> None:
-    identity = ForumIdentity.objects.first()
     with reading.scratch_database("staging") as database:
         staging = Staging(database, reading)
         place = ""
         for place, fields in found:
-            staging.add(place, fields, own_exports=identity.key.hex if identity else "")
+            staging.add(place, fields)
         if not place:
             notes = [": ".join([reason, *note.examples[:1]]) for reason, note in reading.report.notes.items()]
             raise BadFile(reading.name, ". ".join([_("it holds no questions"), *notes]) + ".")
         if not staging.has_categories:
             derive_categories(staging)
-        sources = {named: choose_source(staging, named) for named in staging.sources()}
+        sources = choose_sources(staging)
         reading.report.sources = sorted(set(sources.values()))
         _write_questions(staging, sources, observe)
         write_links(staging, sources)

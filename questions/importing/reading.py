@@ -3,6 +3,7 @@
 import io
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -66,6 +67,8 @@ class Reading:
     report: Report = field(default_factory=Report)
     # Set by a reader that knows which site the file came from.
     host: str = ""
+    # How often each title has come in tables without ids, whose rows are known by it.
+    titles: Counter[str] = field(default_factory=Counter)
 
     def damaged(self, place: str, cause: object) -> None:
         """Stop at a part that cannot be read or, if so asked, leave it out."""

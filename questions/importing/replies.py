@@ -52,8 +52,22 @@ def write(source: str, questions: list[Thread], report: Report) -> list[Answer]:
         Thread(answer, seen, [], reply.comments)
         for answer, seen, reply in _write(Answer, "answers", source, questions, report)
     ]
+    for thread in questions:
+        _forget_earlier_acceptance(thread)
     list(_write(Comment, "comments", source, questions + answers, report))
     return [thread.post for thread in answers if isinstance(thread.post, Answer)]
+
+
+def note_erased_at_source(report: Report, name: str) -> None:
+    report.note(_("Posts erased at the source, which are deleted here and keep their text until you erase them"), name)
+
+
+def _forget_earlier_acceptance(thread: Thread) -> None:
+    """Accepting one answer takes it from the others, even those not sent, so that one can be accepted again."""
+    accepted = {reply.key for reply in thread.answers if thread.seen["answers"][reply.key].get("accepted")}
+    if accepted:
+        for key in thread.seen["answers"].keys() - accepted:
+            thread.seen["answers"][key]["accepted"] = False
 
 
 def _write(
@@ -115,7 +129,9 @@ def _update(row: Answer | Comment, seen: Seen, reply: Reply, report: Report) -> 
         return False
     before, record = snapshot(row), reply.record
     update_post(row, record, seen)
-    text = checksum(reply.rendered["body"])
+    if record.erased:
+        note_erased_at_source(report, reply.key)
+    text = seen["text"] if record.erased else checksum(reply.rendered["body"])
     if text != seen["text"] != checksum(row.body):
         report.note(_("Posts edited both here and at the source, which keep the edit made here"), record.url)
     if follows_source(seen, "text", here=checksum(row.body), there=text):

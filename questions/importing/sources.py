@@ -1,37 +1,66 @@
 """Names the forum that a file came from, so that its next file updates it and another forum's does not."""
 
 import re
-from itertools import count
+from dataclasses import dataclass
+from itertools import count, islice
 
 from django.utils.translation import gettext as _
 
 from questions.importing import content
 from questions.importing.records import QuestionRecord
 from questions.importing.staging import Staging
+from questions.importing.writer import find_questions
 from questions.models import Question, Revision
 
 # A table without ids gets them from its titles, so there an id in common proves little.
 MADE_UP_ID = re.compile(r"row-[\da-f]{12}-\d+")
 # Shorter bodies, such as "See title", turn up in any forum.
 TELLING_BODY_LENGTH = 60
+_HOST = re.compile(r"\Ahttps?://([^/?#]+)")
 _EXTENSIONS = re.compile(r"(\.(7z|zip|tar|t?gz|t?xz|t?bz2|jsonl?|ndjson|xml|csv|tsv|txt|xlsx))+$", re.IGNORECASE)
 
 
-def choose_source(staging: Staging, named: str) -> str:
-    """`named` is the source that these records give themselves, if any."""
+@dataclass
+class _Overlap:
+    """Of a file with an earlier source: the ids that both have, and those of them that name the same question."""
+
+    in_common: int = 0
+    agreeing: int = 0
+
+    @property
+    def is_same_forum(self) -> bool:
+        return self.agreeing > 0 and 2 * self.agreeing >= self.in_common
+
+
+def choose_sources(staging: Staging) -> dict[str, str]:
+    """The source here for each that the records give themselves. The empty one stands for the file itself."""
     reading = staging.reading
     if reading.options.source:
-        return reading.options.source
-    taken = set(Question.objects.exclude(source="").values_list("source", flat=True).distinct())
+        return dict.fromkeys(staging.sources(), reading.options.source)
+    taken = sorted(Question.objects.exclude(source="").values_list("source", flat=True).distinct())
+    chosen = {named: _choose(staging, named, taken) for named in staging.sources()}
+    return {named: chosen.get(named, named) for named in staging.sources()}
+
+
+def _choose(staging: Staging, named: str, taken: list[str]) -> str:
+    reading = staging.reading
     if reading.host in taken:
         return reading.host
-    name = (named or reading.host or _EXTENSIONS.sub("", reading.name).strip() or "import")[:90]
-    for source in sorted(taken, key=lambda source: (source != name, source)):
-        if _is_same_forum(staging, named, source):
-            return source
+    name = named or (reading.host or _EXTENSIONS.sub("", reading.name).strip() or "import")[:90]
+    overlaps = {source: _overlap(staging, named, source) for source in taken}
+    if same := [source for source in taken if overlaps[source].is_same_forum]:
+        main = name if name in same else max(same, key=lambda source: overlaps[source].agreeing)
+        for other in same:
+            if other != main and not named:
+                _leave_with(staging, other, main)
+        return main
+    disjoint = [source for source in taken if not overlaps[source].in_common]
+    continued = [source for source in disjoint if source == named or (not named and _continues(staging, source))]
+    if len(continued) == 1:
+        return continued[0]
     if name not in taken:
         return name
-    free = next(f"{name}-{number}" for number in count(2) if f"{name}-{number}" not in taken)
+    free = next(free for number in count(2) if (free := f"{name[:90]}-{number}") not in taken)
     advice = _(
         "These questions are not those imported earlier as “%(taken)s”, so they are kept apart as “%(free)s”. "
         "To import a file as part of an earlier forum, name that forum with --source."
@@ -40,24 +69,44 @@ def choose_source(staging: Staging, named: str) -> str:
     return free
 
 
-def _is_same_forum(staging: Staging, named: str, source: str) -> bool:
-    """At least half of the ids that the two have in common name the same question."""
-    in_common = agreeing = made_up = 0
+def _overlap(staging: Staging, named: str, source: str) -> _Overlap:
+    overlap, made_up = _Overlap(), 0
     for _named, batch in staging.batches(named):
         records = {source_id: record for _position, source_id, _category, record in batch}
         made_up += sum(bool(MADE_UP_ID.fullmatch(source_id)) for source_id in records)
         revisions = Revision.objects.filter(question__source=source, question__source_id__in=records)
         wordings = list(revisions.values_list("question__source_id", "title", "body", "erased"))
-        in_common += len({wording[0] for wording in wordings})
+        overlap.in_common += len({wording[0] for wording in wordings})
         # An erased question has nothing left to compare, and must not come back as a copy.
-        agreeing += len(
+        overlap.agreeing += len(
             {key for key, title, body, erased in wordings if erased or _agrees(records[str(key)], title, body)}
         )
-        if in_common >= 500 and not made_up:
+        if overlap.in_common >= 500 and not made_up:
             break
     if made_up:
-        in_common = min(made_up, Question.objects.filter(source=source).count())
-    return agreeing > 0 and 2 * agreeing >= in_common
+        overlap.in_common = min(made_up, Question.objects.filter(source=source).count())
+    return overlap
+
+
+def _leave_with(staging: Staging, other: str, main: str) -> None:
+    """A forum that came in parts may have two sources here, and a file of the whole must copy neither."""
+    for _named, batch in staging.batches(""):
+        source_ids = [staged[1] for staged in batch]
+        staging.move(find_questions(other, source_ids).keys() - find_questions(main, source_ids).keys(), other)
+
+
+def _continues(staging: Staging, source: str) -> bool:
+    """Whether a file of new questions has that forum's address or, failing addresses, links to its questions.
+
+    The file's name proves nothing: two forums that shared a source would overwrite each other as they grew.
+    """
+    _named, batch = next(staging.batches(""))
+    url = next((record.url for *_place, record in batch if record.url), "")
+    linking = Question.objects.filter(source=source).exclude(source_url="")
+    if url and (earlier_url := linking.values_list("source_url", flat=True).first()):
+        return _HOST.findall(url.lower()) == _HOST.findall(earlier_url.lower())
+    outside = list(islice(staging.originals_outside(), 500))
+    return 2 * len(find_questions(source, outside)) > len(outside)
 
 
 def _agrees(record: QuestionRecord, title: str, body: str) -> bool:

@@ -1,7 +1,8 @@
 """The whole file, checked and set down in a scratch database before the forum is touched."""
 
+import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from django.utils.translation import gettext as _
 
@@ -9,6 +10,8 @@ from questions.errors import Refused
 from questions.importing import content
 from questions.importing.reading import Reading
 from questions.importing.records import QuestionRecord, parse_question
+from questions.models import Question
+from questions.models.imports import ForumIdentity
 from questions.models.posts import MAX_TITLE_LENGTH
 
 # Each batch holds the forum's write lock, so members' posts wait for one batch at most.
@@ -34,16 +37,18 @@ class Staging:
         self.database, self.reading = database, reading
         self.count = 0
         self.has_categories = False
+        self.identity = ForumIdentity.objects.first()
         database.executescript(_TABLES)
 
-    def add(self, place: str, fields: object, *, own_exports: str) -> None:
+    def add(self, place: str, fields: object) -> None:
         report = self.reading.report
         try:
             record = parse_question(fields, self.reading.options.date_order)
         except Refused as error:
             self.reading.damaged(place, error)
             return
-        if own_exports and record.exported_by == own_exports:
+        if pk := self._exported_from_here(record):
+            self.remember({record.id: pk})
             report.note(_("Questions exported from this very forum, which already has them"), place)
             return
         if not self._insert(place, record):
@@ -57,6 +62,19 @@ class Staging:
             report.note(_("“Possible Duplicate” banners taken out of questions"), place)
         if len(record.title) > MAX_TITLE_LENGTH:
             report.note(_("Long titles that were shortened, and are given in full in the body"), place)
+
+    def _exported_from_here(self, record: QuestionRecord) -> int | None:
+        """A forum restored from an older backup lacks some of what it exported, and has given those ids anew."""
+        if self.identity is None:
+            return None
+        name = record.source_id or record.id
+        if own := re.fullmatch(rf"{self.identity.source}:(\d{{1,18}})", name):
+            found = Question.objects.filter(pk=int(own[1]))
+        elif record.exported_by == self.identity.key.hex:
+            found = Question.objects.filter(source_id=name)
+        else:
+            return None
+        return found.filter(created=record.created).values_list("pk", flat=True).first()
 
     def _insert(self, place: str, record: QuestionRecord) -> bool:
         keeps_source = record.source and record.source_id and not self.reading.options.source
@@ -79,6 +97,11 @@ class Staging:
     def sources(self) -> list[str]:
         """The sources that the records name. The empty one stands for the file itself."""
         return [source for (source,) in self.database.execute("SELECT DISTINCT source FROM questions")]
+
+    def move(self, source_ids: Iterable[str], source: str) -> None:
+        """Have these of the file's own questions name a source."""
+        update = "UPDATE OR IGNORE questions SET source = ? WHERE source = '' AND source_id = ?"
+        self.database.executemany(update, ((source, source_id) for source_id in source_ids))
 
     def batches(self, source: str | None = None) -> Iterator[tuple[str, list[Staged]]]:
         """In file order, and of one source each."""
@@ -105,8 +128,15 @@ class Staging:
         for source, place, text in self.database.execute(query):
             yield source, place, QuestionRecord.model_validate_json(text)
 
+    def originals_outside(self) -> Iterator[str]:
+        """The ids that the file gives as originals and does not hold."""
+        for _source, _place, record in self.linked():
+            for name in record.duplicate_of:
+                if not self.database.execute("SELECT 1 FROM questions WHERE id = ?", (name,)).fetchone():
+                    yield name
+
     def remember(self, ids: dict[str, int]) -> None:
-        self.database.executemany("INSERT INTO written VALUES (?, ?)", ids.items())
+        self.database.executemany("INSERT OR REPLACE INTO written VALUES (?, ?)", ids.items())
 
     def question_id(self, record_id: str) -> int | None:
         """The id here of a question in the file."""

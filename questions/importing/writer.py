@@ -66,6 +66,9 @@ def save_answer(question: Question, source: str, record: AnswerRecord) -> tuple[
         raise Refused(_("The answer needs an id."))
     report = Report()
     copy = SourceCopy.objects.get_or_create(question=question)[0]
+    if "accepted" not in record.model_fields_set:
+        said = copy.seen.get("answers", {}).get(record.id, {})
+        record = record.model_copy(update={"accepted": said.get("accepted", False)})
     thread = replies.Thread(question, copy.seen, replies.prepare([record], question.source_url), [])
     [answer] = replies.write(source, [thread], report)
     # The question is no longer as its last whole record said, so that record must not be skipped as known.
@@ -179,6 +182,10 @@ def _update(draft: _Draft, report: Report, scan: bool) -> bool:
     here = _as_stored(question)
     update_post(question, record, seen)
 
+    if record.erased:
+        replies.note_erased_at_source(report, draft.incoming.source_id)
+        draft.text_checksum = seen["text"]
+        question.state = Question.State.DELETED
     if draft.text_checksum != seen["text"] != here["text"]:
         reason = _("Posts edited both here and at the source, which keep the edit made here")
         report.note(reason, record.url or draft.incoming.source_id)

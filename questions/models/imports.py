@@ -23,6 +23,11 @@ class ForumIdentity(models.Model):
 
     key = models.UUIDField(default=uuid.uuid4)
 
+    @property
+    def source(self) -> str:
+        """What an export calls this forum. A post that has no id from elsewhere is `source:pk` there."""
+        return f"site-{self.key.hex[:8]}"
+
 
 class Upload(models.Model):
     """A file that an admin uploaded, and the state of its import."""

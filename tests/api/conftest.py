@@ -68,6 +68,7 @@ class OtherSite(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), OtherSiteHandler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.html, self.status, self.reply_headers, self.received = "", 200, {}, []
+        self.reply_body = b""
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
 
@@ -81,7 +82,7 @@ class OtherSiteHandler(BaseHTTPRequestHandler):
         if self.server.status is None:
             self.rfile.read()  # Stays silent until the sender hangs up.
         else:
-            self.reply(self.server.status, b"")
+            self.reply(self.server.status, self.server.reply_body)
 
     def reply(self, status, body):
         self.send_response(status)

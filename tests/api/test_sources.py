@@ -101,3 +101,10 @@ def test_a_bad_record_is_refused_whole_and_the_field_is_named(api, path, fields,
     assert reply.status_code == 400
     assert reply.json()["error"]["message"].startswith(f"{named}:")
     assert not Question.objects.exists()
+
+
+def test_acceptance_outlasts_an_edit_and_can_move_back_and_forth(api):
+    api.put(PATH, TOPIC)
+    for answer_id, fields in [("1", {}), ("2", {"accepted": True}), ("1", {"accepted": True})]:
+        api.put(f"{PATH}answers/{answer_id}/", {"body": "Edited.", **fields})
+        assert [answer.source_id for answer in Answer.objects.filter(accepted=True)] == [answer_id]

@@ -1,5 +1,7 @@
 """The widget on a page of a second origin, against the real site and model."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -97,3 +99,14 @@ def test_a_hidden_question_goes_and_so_does_all_once_the_origin_is_removed(open_
     with page.expect_console_message(lambda message: "allowed there?" in message.text):
         title.fill("download my invoice")
     assert page.get_by_role("link").count() == 0
+
+
+def test_a_proxy_on_the_host_gets_the_draft_and_its_cookie(open_form, page, other_site, live_server):
+    title = open_form("data-endpoint=/similar")
+    page.evaluate("document.cookie = 'login=yes'")
+    other_site.reply_body = json.dumps({"results": [{"id": 1, "title": INVOICE, "url": "/questions/1/"}]}).encode()
+    title.fill("download an invoice")
+    expect(page.get_by_role("link", name=INVOICE)).to_have_attribute("href", f"{live_server.url}/questions/1/")
+    [sent] = other_site.received
+    assert (sent.path, json.loads(sent.body)["title"]) == ("/similar", "download an invoice")
+    assert "login=yes" in sent.headers["Cookie"]

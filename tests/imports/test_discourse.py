@@ -100,3 +100,10 @@ def test_uploads_point_to_the_site_and_decoration_goes(tmp_path):
 
 def test_a_malformed_post_is_named(tmp_path):
     assert "9.json, post_stream.posts.0.post_number" in refusal(save(tmp_path, "9", topic([{"id": 1}])))
+
+
+def test_a_topic_in_a_private_category_arrives_hidden(tmp_path):
+    save(tmp_path, "site", {"categories": [{"id": 3, "name": "Staff", "read_restricted": True}]})
+    report = run(save(tmp_path, "9", topic([post(1, "asker")], category_id=3)).parent)
+    assert question("9").state == "hidden"
+    assert notes(report) == {"Topics that are unlisted or in a private category, and arrive hidden": 1}

@@ -10,6 +10,7 @@ from django.db import transaction
 from questions import decisions, posting, undoing
 from questions.exporting import export_forum
 from questions.models import Answer, Comment, Decision, Question
+from questions.models.imports import ForumIdentity
 from tests.imports.files import notes, question, run
 
 pytestmark = pytest.mark.django_db
@@ -87,11 +88,35 @@ def test_an_export_is_private_and_holds_no_erased_text(exported):
     assert [json.loads(line)["id"] for line in text.splitlines()][:4] == ["1", "2", "3", "4"]
 
 
-def test_a_forum_does_not_copy_itself_from_its_own_export(member, tmp_path):
+def test_a_question_asked_here_comes_back_with_its_exported_id_as_source_id(exported):
+    run(exported[0])
+    last = json.loads(gzip.decompress(exported[0].read_bytes()).splitlines()[-1])
+    assert question(last["id"]).title == "Trimming a rose bush"
+
+
+@pytest.mark.parametrize("name", ["export.jsonl", "export.csv", "backup", "export.txt.gz"])
+def test_a_forum_does_not_copy_itself_from_its_own_export(import_lines, member, tmp_path, name):
+    import_lines(*GARDEN)
+    import_lines({"id": "1", "title": "Why won't my car start?"}, source="cars")
     posting.ask(member, "Pruning roses")
+    before = content()
+    export_forum(tmp_path / name)
+    assert list(notes(run(tmp_path / name)).values()) == [6]
+    assert content() == before
+
+
+def test_a_forum_restored_from_a_backup_gets_what_it_exported_since(import_lines, member, moderator, tmp_path):
+    import_lines(*GARDEN[:2])
     export_forum(tmp_path / "export.jsonl")
-    assert list(notes(run(tmp_path / "export.jsonl")).values()) == [1]
-    assert Question.objects.count() == 1
+    with transaction.atomic():
+        import_lines(*GARDEN)
+        decisions.decide(moderator, posting.ask(member, "Trimming rose bushes"), question("1"), "duplicate")
+        export_forum(tmp_path / "export.jsonl")
+        before = content()
+        transaction.set_rollback(True)
+    run(tmp_path / "export.jsonl")
+    assert content() == before
+    assert question("3").source == question("1").source
 
 
 def test_text_exported_for_spreadsheets_cannot_run_as_a_formula(import_lines, tmp_path):
@@ -100,11 +125,12 @@ def test_text_exported_for_spreadsheets_cannot_run_as_a_formula(import_lines, tm
     export_forum(tmp_path / "export.csv")
     [row] = csv.DictReader(io.StringIO((tmp_path / "export.csv").read_text("utf-8-sig")))
     assert {row[name][0] for name in (*risky, "id", "answer")} == {"'"}
+    ForumIdentity.objects.all().delete()  # Now it is another forum's export.
     run(tmp_path / "export.csv", source="again")
     assert question("=2", source="again").title == "=1+1"
 
 
-@pytest.mark.parametrize("name", ["absent/export.jsonl", "export.xlsx", "."])
+@pytest.mark.parametrize("name", ["absent/export.jsonl", "export.xlsx", "export.jsonl.xz", "."])
 def test_a_path_that_cannot_be_written_gets_a_message(tmp_path, name):
     with pytest.raises(CommandError, match=str(tmp_path)):
         call_command("export_forum", tmp_path / name)

@@ -34,6 +34,7 @@ def test_making_links_absolute_adds_no_attribute(import_lines):
         {"body_html": f"<blockquote><p>This question already has answers here: {LINK}</p></blockquote>\n<p>Mine</p>"},
         {"body_html": f"<p><b>Possible Duplicates:</b><br>{LINK}<br>{LINK}</p><p>Mine</p>"},
         {"body": "> **Possible Duplicate:**  \n> [The answer by name](https://forum.example/q/1)\n\nMine"},
+        {"body_html": f"<blockquote><p>Exact duplicate of {LINK}</p></blockquote><p>Mine</p>"},
         {"body": "Possible Duplicate: [The answer by name](https://forum.example/q/1)\n\nMine"},
     ],
 )
@@ -48,3 +49,14 @@ def test_a_closing_banner_is_never_stored(import_lines, fields):
 def test_an_askers_own_words_about_duplicates_stay(import_lines):
     import_lines({"id": "1", "title": "A", "body_html": "<p>Possible duplicate rows appear in my table.</p>"})
     assert "rows appear in my table" in question("1").current.body_html
+
+
+def test_a_quoted_error_about_duplicates_stays(import_lines):
+    import_lines({"id": "1", "title": "A", "body": "> Possible duplicate key in table users\n\nWhy?"})
+    assert question("1").current.text == "Possible duplicate key in table users\nWhy?"
+
+
+def test_a_reply_that_points_to_an_original_keeps_its_text(import_lines):
+    reply = {"body": "Possible duplicate: https://forum.example/q/1"}
+    import_lines({"id": "1", "title": "A", "answers": [reply], "comments": [reply]})
+    assert question("1").answers.get().text == question("1").comments.get().text == reply["body"]

@@ -158,3 +158,34 @@ def test_a_question_that_a_script_gave_its_source_id_is_updated(member):
     Question.objects.update(source="live", source_id="1")
     assert save_question("live", parse_question(FIRST))[0].title == FIRST["title"]
     assert Question.objects.count() == 1
+
+
+def test_a_file_of_new_questions_joins_the_forum_whose_questions_it_links_to(import_lines, tmp_path):
+    import_lines(FIRST)
+    assert run(lines(tmp_path / "new.jsonl", SECOND | {"duplicate_of": 1})).sources == ["forum"]
+    assert question("2").original == question("1")
+
+
+@pytest.mark.parametrize(("host", "source"), [("garden.example", "forum"), ("cars.example", "new")])
+def test_a_file_of_new_questions_joins_only_the_forum_at_its_address(import_lines, tmp_path, host, source):
+    import_lines(FIRST | {"url": "https://garden.example/1"})
+    new = SECOND | {"url": f"https://{host}/2", "duplicate_of": "1"}
+    assert run(lines(tmp_path / "new.jsonl", new)).sources == [source]
+
+
+def test_a_whole_forum_copies_none_of_the_parts_that_came_before_it(import_lines, tmp_path):
+    import_lines(FIRST)
+    run(lines(tmp_path / "february.jsonl", SECOND))
+    report = import_lines(FIRST, SECOND | {"score": 4, "duplicate_of": "1"}, {"id": "3", "title": "New"})
+    assert report.table()[0] == ("Questions", 1, 1, 1)
+    assert (question("2").score, question("2").original) == (4, question("1"))
+
+
+def test_a_post_erased_at_the_source_is_deleted_and_can_still_be_erased_here(import_lines, moderator, admin):
+    import_lines(FIRST, SECOND)
+    posting.close(moderator, question("2"), "off-topic")
+    report = import_lines(FIRST | {"answers": [{"id": "10", "erased": True}]}, SECOND | {"erased": True})
+    assert (question("2").state, Answer.objects.get().state) == ("deleted", "deleted")
+    assert [count for reason, count in notes(report).items() if "erased at the source" in reason] == [2]
+    posting.erase(admin, question("2"))
+    assert set(question("2").revisions.values_list("title", flat=True)) == {""}

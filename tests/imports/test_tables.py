@@ -157,3 +157,16 @@ def test_two_tables_that_share_one_question_stay_apart(tmp_path):
 )
 def test_a_date_is_read_as_it_was_written(moment, spelling):
     assert parse_date(moment.strftime(spelling[0]), spelling[1]) == moment.replace(tzinfo=UTC)
+
+
+@pytest.mark.parametrize("top", ["FAQ\nQuestion", "Questions,\nQuestion,Notes", "Questions\n\nQuestions;Notes"])
+def test_a_title_that_reads_like_a_column_is_not_taken_for_the_header(tmp_path, top):
+    run(write(tmp_path / "faq.csv", f"{top}\nWhy?\n"))
+    assert [each.title for each in Question.objects.all()] == ["Why?"]
+
+
+def test_two_tables_in_a_folder_may_hold_the_same_question(tmp_path):
+    for name in ("north", "south"):
+        write(tmp_path / "faq" / f"{name}.csv", table(["question", "answer"], ["Where?", name]))
+    run(tmp_path / "faq")
+    assert sorted(Answer.objects.values_list("text", flat=True)) == ["north", "south"]

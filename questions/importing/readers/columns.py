@@ -23,6 +23,7 @@ NAMES = {
     "score": "score, votes",
     "licence": "licence, license",
     "duplicate_of": "duplicate of, original, original id",
+    "exported_by": "exported by",
 }
 
 
@@ -34,6 +35,11 @@ def match_columns(header: Sequence[object]) -> dict[str, int]:
         if name := next((name for name in map(_plain, names.split(",")) if name in free), None):
             columns[field] = free.pop(name)
     return columns if "title" in columns else {}
+
+
+def title_rank(name: object) -> int:
+    """0 for the best name of a title's column."""
+    return [*map(_plain, NAMES["title"].split(","))].index(_plain(name))
 
 
 def _plain(name: object) -> str:

@@ -41,7 +41,6 @@ class _Post(BaseModel):
     actions_summary: list[_Action] | None = None
     avatar_template: str | None = None
     topic_id: int | None = None
-    posts_count: int | None = None
 
 
 class _Stream(BaseModel):
@@ -87,6 +86,7 @@ class _Site:
         self.database, self.reading, self.report = database, reading, reading.report
         self.base_url = reading.options.base_url.rstrip("/")
         self.categories: dict[object, str] = {}
+        self.restricted: set[str] = set()
         database.executescript(
             "CREATE TABLE topics (id TEXT PRIMARY KEY, file TEXT, topic TEXT);"
             "CREATE TABLE posts (topic TEXT, number INTEGER, file TEXT, post TEXT, PRIMARY KEY (topic, number));"
@@ -132,6 +132,8 @@ class _Site:
         categories = [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
         for category in categories:
             self.categories[str(category.get("id"))] = category.get("name", "")
+            if category.get("read_restricted"):
+                self.restricted.add(str(category.get("id")))
             self._add_categories({"categories": category.get("subcategory_list")})
         return bool(categories)
 
@@ -175,7 +177,7 @@ class _Site:
             "title": topic.title,
             "category": self._category(topic),
             "tags": [tag if isinstance(tag, str) else tag.name for tag in topic.tags or ()],
-            "state": "hidden" if topic.visible is False else "closed" if topic.closed or topic.archived else "open",
+            "state": self._state(topic, place),
         }
         answers: dict[int | None, dict[str, Any]] = {}
         for post in posts[1:]:
@@ -187,6 +189,12 @@ class _Site:
             else:
                 answers[post.post_number] = fields | {"accepted": bool(post.accepted_answer)}
         return question | {"answers": list(answers.values())}
+
+    def _state(self, topic: _Topic, place: str) -> str:
+        if topic.visible is False or str(topic.category_id) in self.restricted:
+            self.report.note(_("Topics that are unlisted or in a private category, and arrive hidden"), place)
+            return "hidden"
+        return "closed" if topic.closed or topic.archived else "open"
 
     def _category(self, topic: _Topic) -> str:
         if topic.category_id is None:

@@ -30,6 +30,12 @@ def read(file: File, reading: Reading) -> Found:
                     reading.damaged(file.line(number), _not_json(error))
 
 
+def opens_with_an_object(file: File) -> bool:
+    """An export can have any name."""
+    with file.path.open("rb") as stream:
+        return stream.read(2) == b'{"'
+
+
 def load_json(file: File, reading: Reading) -> Any:
     """The file's one JSON value, or None if it is damaged and to be left out."""
     if file.path.stat().st_size > limits.RECORD_BYTES:

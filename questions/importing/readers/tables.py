@@ -3,7 +3,7 @@
 import csv
 import re
 import zipfile
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from questions.importing import limits
 from questions.importing.archives import DAMAGE
 from questions.importing.dates import DateOrder, order_proved_by
 from questions.importing.readers.cells import cell_text, row_fields
-from questions.importing.readers.columns import match_columns
+from questions.importing.readers.columns import match_columns, title_rank
 from questions.importing.reading import BadFile, File, Found, Reading
 from questions.importing.records import storable
 
@@ -38,24 +38,28 @@ class _Header:
     names: Sequence[Any]
     columns: dict[str, int]
 
+    def likeness(self) -> tuple[int, int, int]:
+        """To a header, since a title above it may itself read "Questions" or "FAQ"."""
+        filled = sum(not _is_blank(name) for name in self.names)
+        return len(self.columns), filled, -title_rank(self.names[self.columns["title"]])
+
 
 def read_text(file: File, reading: Reading) -> Found:
     csv.field_size_limit(limits.RECORD_BYTES)
     choices = []
     for delimiter in DELIMITERS:
         if header := _find_header(partial(_text_rows, file, reading, delimiter, strict=False)):
-            choices.append((len(header.columns), len(header.names), delimiter, header))
+            choices.append((delimiter, header))
     if not choices:
         raise BadFile(file.line(1), _no_header())
-    *_rank, delimiter, header = max(choices, key=lambda choice: choice[:2])
+    delimiter, header = max(choices, key=lambda choice: (choice[1].likeness(), len(choice[1].names)))
     rows = partial(_text_rows, file, reading, delimiter)
     if delimiter == "\t" and _is_unquoted(rows, header):
         rows = partial(rows, quoting=csv.QUOTE_NONE)
-    yield from _questions(rows, header, reading, Counter())
+    yield from _questions(rows, header, reading)
 
 
 def read_workbook(file: File, reading: Reading) -> Found:
-    titles: Counter[str] = Counter()
     found = False
     try:
         with zipfile.ZipFile(file.path) as archive:
@@ -67,7 +71,7 @@ def read_workbook(file: File, reading: Reading) -> Found:
                 rows = partial(_sheet_rows, file, sheet)
                 if sheet.sheet_state == "visible" and (header := _find_header(rows)):
                     found = True
-                    yield from _questions(rows, header, reading, titles)
+                    yield from _questions(rows, header, reading)
                 else:
                     reading.report.note(_("Sheets that are hidden or have no column of questions"), sheet.title)
     except (*DAMAGE, InvalidFileException, KeyError, SyntaxError, TypeError, ValueError) as error:
@@ -120,13 +124,12 @@ def _is_blank(cell: object) -> bool:
 
 
 def _find_header(rows: Rows) -> _Header | None:
-    """The row that names most fields, since a title above it may itself read "Questions"."""
     top = islice(rows(), ROWS_ABOVE_HEADER)
     headers = [_Header(row, cells, match_columns(cells)) for row, (_place, cells) in enumerate(top)]
-    return max((header for header in headers if header.columns), key=lambda header: len(header.columns), default=None)
+    return max((header for header in headers if header.columns), key=_Header.likeness, default=None)
 
 
-def _questions(rows: Rows, header: _Header, reading: Reading, titles: Counter[str]) -> Found:
+def _questions(rows: Rows, header: _Header, reading: Reading) -> Found:
     report = reading.report
     for position, name in enumerate(header.names):
         if position not in header.columns.values() and not _is_blank(name):
@@ -143,7 +146,8 @@ def _questions(rows: Rows, header: _Header, reading: Reading, titles: Counter[st
             reading.damaged(place, _("the row has more cells than the header; put quotation marks round its texts"))
         else:
             try:
-                yield place, row_fields(_named(cells, header), order, titles, partial(report.note, example=place))
+                note = partial(report.note, example=place)
+                yield place, row_fields(_named(cells, header), order, reading.titles, note)
             except ValueError as error:
                 reading.damaged(place, error)
 
