@@ -65,7 +65,7 @@ class Staging:
 
     def _exported_from_here(self, record: QuestionRecord) -> int | None:
         """A forum restored from an older backup lacks some of what it exported, and has given those ids anew."""
-        if self.identity is None:
+        if self.identity is None or record.created is None:
             return None
         name = record.source_id or record.id
         if own := re.fullmatch(rf"{self.identity.source}:(\d{{1,18}})", name):
