@@ -293,6 +293,11 @@ class Migration(migrations.Migration):
                             ("correct", "Corrected a label"),
                             ("withdraw", "Withdrew a label"),
                             ("category", "Changed the category"),
+                            ("close", "Closed"),
+                            ("reopen", "Reopened"),
+                            ("hide", "Hid"),
+                            ("delete", "Deleted"),
+                            ("restore", "Restored"),
                         ],
                         max_length=12,
                     ),
@@ -981,6 +986,44 @@ class Migration(migrations.Migration):
                     "webhook",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="deliveries", to="questions.webhook"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PostChange",
+            fields=[
+                (
+                    "action",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="post_change",
+                        serialize=False,
+                        to="questions.action",
+                    ),
+                ),
+                ("before", models.JSONField()),
+                ("after", models.JSONField()),
+                ("was_accepted", models.BooleanField(default=False)),
+                (
+                    "answer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="questions.answer",
+                    ),
+                ),
+                (
+                    "comment",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="questions.comment",
                     ),
                 ),
             ],
