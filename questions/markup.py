@@ -5,17 +5,14 @@ Every draft and every imported post comes through here, so code is coloured late
 
 import html
 import re
-from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import nh3
-from linkify_it import LinkifyIt
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+
+from questions.markdown import to_html
 
 _LAYOUT_TAGS = {"area", "article", "aside", "center", "footer", "header", "hgroup", "map", "nav"}
 _LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#-]{1,30})")
-_TAG_START = re.compile(r"<(/?([a-zA-Z][^\s/>]*))")
 # The sanitiser escapes < and > in text and in attribute values, so in its output these match only real tags.
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|hr|li|dt|dd|tr|pre|blockquote|h[1-6])\b[^>]*>")
 _CELL_END = re.compile(r"</t[dh]>\s*")
@@ -55,23 +52,8 @@ _sanitiser = nh3.Cleaner(
 )
 
 
-def _show_unknown_tags(renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
-    """Someone who types List<String> or <script> means to show it, and the sanitiser would drop it."""
-    return _TAG_START.sub(
-        lambda tag: tag[0] if tag[2].lower() in nh3.ALLOWED_TAGS else f"&lt;{tag[1].replace('<', '&lt;')}",
-        tokens[index].content,
-    )
-
-
-_markdown = MarkdownIt("commonmark", {"linkify": True}).enable(["table", "strikethrough", "linkify"])
-# Only addresses with a scheme become links: setup.py is a file, not a site in Paraguay.
-_markdown.linkify = LinkifyIt(options={"fuzzy_link": False, "fuzzy_email": False})
-_markdown.add_render_rule("html_inline", _show_unknown_tags)
-_markdown.add_render_rule("html_block", _show_unknown_tags)
-
-
 def render(markdown: str) -> Rendered:
-    return {**render_html(_markdown.render(markdown)), "body": markdown}
+    return {**render_html(to_html(markdown)), "body": markdown}
 
 
 def render_html(source: str) -> Rendered:

@@ -85,3 +85,36 @@ def test_a_history_entry_holds_both_wordings_whole(before, after):
     pieces = lxml.html.fromstring(f"<pre>{marked_changes(before, after)}</pre>")
     assert "".join(piece.text for piece in pieces if piece.tag != "ins") == before
     assert "".join(piece.text for piece in pieces if piece.tag != "del") == after
+
+
+@pytest.mark.parametrize(
+    "costly",
+    [
+        "![" * 100_000,
+        "a<![CDATA[" * 20_000,
+        "[a]: /" + "x" * 5_000 + "\n\n" + "[a]\n\n" * 1_000,
+        ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 250 + "\n") * 5,
+    ],
+    ids=["brackets", "unclosed sections", "a reference used many times", "tables of empty cells"],
+)
+def test_a_post_that_is_too_costly_to_format_is_shown_whole_as_typed(costly):
+    shown = lxml.html.fromstring(markup.render(costly)["body_html"])
+    assert (shown.tag, shown.text_content()) == ("pre", costly)
+
+
+@pytest.mark.parametrize(
+    "tags",
+    ["<div>" * 10_000, f"<a href={'x' * 5_000}>", f'<p><a x" title=">" href={"x" * 5_000}>'],
+    ids=["deep", "a long link left open", "a malformed link left open"],
+)
+def test_html_that_would_multiply_is_shown_as_typed_and_the_markdown_still_works(tags):
+    source = f"{tags}a" + "\n\n*b*" * 1_000
+    rendered = markup.render(source)
+    assert len(rendered["body_html"]) < 5 * len(source)
+    assert tags in rendered["text"] and "<em>b</em>" in rendered["body_html"]
+
+
+def test_an_ordinary_post_of_the_greatest_length_is_formatted():
+    paragraph = "Press **Save**, then run `make` as [the manual](https://example.com/a) says. It takes a while.\n\n"
+    source = "```json\n" + '{"a": [1]}\n' * 9_000 + "```\n" + paragraph * 1_000
+    assert markup.render(source)["body_html"].count("<strong>") == 1_000

@@ -1,0 +1,94 @@
+"""Markdown to HTML that is not yet sanitised, at a bounded cost.
+
+A short text can make a parser take minutes or write gigabytes, and anyone can ask for a preview. The work is counted,
+not timed, so a text always gives the same result.
+"""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import nh3
+from linkify_it import LinkifyIt
+from markdown_it import MarkdownIt
+from markdown_it.common.html_re import open_tag
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+MAX_STEPS = 80_000
+# A reference is written once and can be used any number of times.
+MAX_ADDRESS_CHARACTERS = 500_000
+# An HTML parser searches all open tags at each new one, and repeats an unclosed <a> or <b> in every later block.
+MAX_TAGS_BESIDE_HTML = 8_000
+MAX_REPEATED_CHARACTERS = 4_000_000
+
+_TAG_START = re.compile(r"<(/?([a-zA-Z][^\s/>]*))")
+_REPEATABLE_TAG = re.compile(r"<(?:a|b|code|em|i|s|small|strike|strong|tt|u)[\s/>]", re.IGNORECASE)
+_WHOLE_TAG = re.compile(open_tag)
+
+
+class _TooCostly(Exception):
+    pass
+
+
+def to_html(markdown: str) -> str:
+    """A text that would cost too much has its HTML shown as typed or, failing that, all of it."""
+    env = {"steps": 0, "keep_html": True, "has_html": False}
+    try:
+        tokens = _parser.parse(markdown, env)
+        if _address_characters(tokens) > MAX_ADDRESS_CHARACTERS:
+            raise _TooCostly
+    except _TooCostly:
+        return f"<pre><code>{html.escape(markdown)}</code></pre>"
+    rendered = _parser.renderer.render(tokens, _parser.options, env)
+    if env["has_html"] and _too_costly_to_sanitise(rendered):
+        return _parser.renderer.render(tokens, _parser.options, env | {"keep_html": False})
+    return rendered
+
+
+def _count_step(state: StateBlock | StateInline, *_: Any) -> bool:
+    """A rule that never matches. An inline rule may read to the end of its paragraph, so long ones cost more."""
+    state.env["steps"] += 1 + len(state.src) // 1000 if isinstance(state, StateInline) else 1
+    if state.env["steps"] + len(state.tokens) > MAX_STEPS:
+        raise _TooCostly
+    return False
+
+
+def _address_characters(tokens: Sequence[Token]) -> int:
+    return sum(len(str(value)) for token in tokens for child in token.children or () for value in child.attrs.values())
+
+
+def _too_costly_to_sanitise(rendered: str) -> bool:
+    tags = rendered.count("<")
+    if tags > MAX_TAGS_BESIDE_HTML:
+        return True
+    repeated = 0
+    for start in _REPEATABLE_TAG.finditer(rendered):
+        # There is no telling where a malformed tag ends.
+        tag = _WHOLE_TAG.match(rendered, start.start())
+        repeated += tags * (len(tag[0]) if tag else len(rendered))
+        if repeated > MAX_REPEATED_CHARACTERS:
+            return True
+    return False
+
+
+def _show_unknown_tags(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
+    """Someone who types List<String> or <script> means to show it, and the sanitiser would drop it."""
+    if not env["keep_html"]:
+        return html.escape(tokens[index].content)
+    env["has_html"] = True
+    return _TAG_START.sub(
+        lambda tag: tag[0] if tag[2].lower() in nh3.ALLOWED_TAGS else f"&lt;{tag[1].replace('<', '&lt;')}",
+        tokens[index].content,
+    )
+
+
+_parser = MarkdownIt("commonmark", {"linkify": True}).enable(["table", "strikethrough", "linkify"])
+# Only addresses with a scheme become links: setup.py is a file, not a site in Paraguay.
+_parser.linkify = LinkifyIt(options={"fuzzy_link": False, "fuzzy_email": False})
+_parser.block.ruler.before("table", "count", _count_step, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+_parser.inline.ruler.before("text", "count", _count_step)
+_parser.add_render_rule("html_inline", _show_unknown_tags)
+_parser.add_render_rule("html_block", _show_unknown_tags)
