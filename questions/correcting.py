@@ -95,11 +95,11 @@ def correct_category(moderator: User, question: Question, category: Category | N
     action.question, action.category = current, category
     action.former_category_id, action.former_category_origin = current.category_id, current.category_origin
     action.save()
-    file_under(current.pk, action.category_id, Question.CategoryOrigin.CORRECTED if category else "")
+    file_under(current.pk, action.category_id, Question.CategoryOrigin.CORRECTED)
     return action
 
 
 def file_under(question_id: int, category_id: int | None, origin: str) -> None:
-    Question.objects.filter(pk=question_id).update(category=category_id, category_origin=origin)
+    Question.objects.filter(pk=question_id).update(category=category_id, category_origin=origin if category_id else "")
     announce_change([question_id])
     review.category_changed([question_id])

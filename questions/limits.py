@@ -12,6 +12,7 @@ from questions.errors import Refused
 from questions.models.accounts import User
 from questions.models.posts import (
     MAX_BODY_LENGTH,
+    MAX_COMMENT_LENGTH,
     MAX_TAG_LENGTH,
     MAX_TAGS,
     MAX_TITLE_LENGTH,
@@ -63,6 +64,10 @@ def checked_body(body: str) -> str:
 
 def checked_answer(body: str) -> str:
     return checked_text(body, _("The answer"), MAX_BODY_LENGTH)
+
+
+def checked_comment(body: str) -> str:
+    return checked_text(body, _("The comment"), MAX_COMMENT_LENGTH)
 
 
 def checked_tags(names: Iterable[str], *, already: Iterable[str] = ()) -> set[str]:

@@ -9,12 +9,14 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from questions import decisions, limits, markup, review, rights
+from questions import correcting, limits, markup, post_states, rights
 from questions.changes import announce_change, announce_revision, forum_write
 from questions.counts import recount_answers
 from questions.errors import NotAllowed, Refused, Stale
 from questions.models import Answer, Category, Comment, Question, Revision, Tag, User
-from questions.models.posts import MAX_CLOSE_REASON_LENGTH, MAX_COMMENT_LENGTH, ReplyState
+from questions.models.decisions import Action
+from questions.models.posts import MAX_CLOSE_REASON_LENGTH, ReplyState
+from questions.post_states import update
 from questions.rights import AnyPost
 
 # Sent inside the transaction, with `question=`, so that whatever was derived from the text goes with it.
@@ -45,7 +47,7 @@ def ask(
         revision = Revision.objects.create(
             question=question, title=title, editor=author, created=question.created, **rendered
         )
-        _update(question, revision=revision)
+        update(question, revision=revision)
         if tags:
             _set_tags(question, tags)
         announce_revision([question.pk])
@@ -74,7 +76,7 @@ def edit(
         if (title, rendered["body"]) != (question.title, limits.tidy(question.current.body)):
             limits.check_rate(editor)
             revision = Revision.objects.create(question=question, title=title, editor=editor, **rendered)
-            _update(question, revision=revision)
+            update(question, revision=revision)
             announce_revision([question.pk])
     return question
 
@@ -107,18 +109,29 @@ def edit_answer(editor: User, answer: Answer, body: str, *, based_on: int | None
             if answer.edited is None:
                 answer.revisions.create(body=answer.body, editor=answer.author, created=answer.created)
             answer.revisions.create(body=rendered["body"], editor=editor)
-            _update(answer, edited=timezone.now(), **rendered)
+            update(answer, edited=timezone.now(), **rendered)
             announce_change([answer.question_id])
     return answer
 
 
 def comment(author: User, post: Question | Answer, body: str) -> Comment:
     _require(author, rights.may_post(author))
-    rendered = markup.render(limits.checked_text(body, _("The comment"), MAX_COMMENT_LENGTH))
+    rendered = markup.render(limits.checked_comment(body))
     with forum_write():
         _reread_standing(post)
         limits.check_rate(author)
         return post.comments.create(author=author, author_name=author.username, **rendered)
+
+
+def edit_comment(author: User, comment: Comment, body: str) -> Comment:
+    rendered = markup.render(limits.checked_comment(body))
+    with forum_write():
+        comment.refresh_from_db()
+        _require(author, rights.may_post(author) and rights.wrote(author, comment))
+        if not rights.may_edit_comment(author, comment):
+            raise Refused(_("This comment can no longer be edited. Post a new one instead."))
+        update(comment, **rendered)
+    return comment
 
 
 @forum_write()
@@ -134,7 +147,7 @@ def vote(voter: User, post: Question | Answer, value: int) -> None:
     post.votes.filter(voter=voter).delete()
     if value:
         post.votes.create(voter=voter, value=value)
-    _update(post, score=post.score + value - earlier)
+    update(post, score=post.score + value - earlier)
 
 
 @forum_write()
@@ -143,7 +156,7 @@ def accept(asker: User, answer: Answer, accepted: bool = True) -> None:
     _require(asker, rights.may_accept(asker, answer.question))
     if accepted:
         answer.question.answers.filter(accepted=True).update(accepted=False)
-    _update(answer, accepted=accepted)
+    update(answer, accepted=accepted)
     announce_change([answer.question_id])
 
 
@@ -153,7 +166,7 @@ def delete(user: User, post: AnyPost) -> None:
     post.refresh_from_db()
     _require(user, rights.may_delete(user, post))
     if not post.is_removed:
-        _set_state(post, "deleted", removed_by_author=rights.wrote(user, post))
+        post_states.change(user, Action.Kind.DELETE, post, "deleted", removed_by_author=rights.wrote(user, post))
 
 
 @forum_write()
@@ -161,7 +174,7 @@ def hide(moderator: User, post: AnyPost) -> None:
     post.refresh_from_db()
     _require(moderator, moderator.is_moderator)
     if not post.erased:
-        _set_state(post, "hidden", removed_by_author=False)
+        post_states.change(moderator, Action.Kind.HIDE, post, "hidden", removed_by_author=False)
 
 
 @forum_write()
@@ -173,10 +186,10 @@ def restore(user: User, post: AnyPost) -> None:
         _require(user, rights.may_edit(user, post))
         return
     _require(user, rights.may_restore(user, post))
+    state: str = ReplyState.VISIBLE
     if isinstance(post, Question):
-        _set_state(post, Question.State.CLOSED if post.close_reason else Question.State.OPEN)
-    else:
-        _set_state(post, ReplyState.VISIBLE)
+        state = Question.State.CLOSED if post.close_reason else Question.State.OPEN
+    post_states.change(user, Action.Kind.RESTORE, post, state)
 
 
 @forum_write()
@@ -184,15 +197,16 @@ def erase(user: User, post: AnyPost) -> None:
     """Blanks every wording of a post, and its author's name, for good."""
     post.refresh_from_db()
     _require(user, rights.may_erase(user, post))
-    _set_state(post, "deleted", author=None, author_name="", source_url="")
+    post_states.set_state(post, "deleted", author=None, author_name="", source_url="")
     if isinstance(post, Question):
         post.revisions.update(title="", editor=None, **_BLANK)
         post.tags.clear()
-        _update(post, close_reason="")
+        update(post, close_reason="")
+        post_states.forget(post)
         post.refresh_from_db()
         question_erased.send(Question, question=post)
     else:
-        _update(post, **_BLANK)
+        update(post, **_BLANK)
         if isinstance(post, Answer):
             post.revisions.all().delete()
 
@@ -202,14 +216,14 @@ def close(moderator: User, question: Question, reason: str) -> None:
     _require(moderator, moderator.is_moderator)
     _reread_standing(question)
     reason = limits.checked_text(" ".join(reason.split()), _("The reason"), MAX_CLOSE_REASON_LENGTH)
-    _set_state(question, Question.State.CLOSED, close_reason=reason)
+    post_states.change(moderator, Action.Kind.CLOSE, question, Question.State.CLOSED, close_reason=reason)
 
 
 @forum_write()
 def reopen(moderator: User, question: Question) -> None:
     _require(moderator, moderator.is_moderator)
     _reread_standing(question)
-    _set_state(question, Question.State.OPEN, close_reason="")
+    post_states.change(moderator, Action.Kind.REOPEN, question, Question.State.OPEN, close_reason="")
 
 
 @forum_write()
@@ -217,10 +231,11 @@ def set_category(user: User, question: Question, category: Category | None) -> N
     """An asker chooses a category, and a moderator corrects it."""
     question.refresh_from_db()
     _require(user, rights.may_edit(user, question))
-    origin = Question.CategoryOrigin.CORRECTED if user.is_moderator else Question.CategoryOrigin.CHOSEN
-    _update(question, category=category, category_origin=origin if category else "")
-    review.category_changed([question.pk])
-    announce_change([question.pk])
+    if user.is_moderator:
+        correcting.correct_category(user, question, category)
+    else:
+        correcting.file_under(question.pk, category.pk if category else None, Question.CategoryOrigin.CHOSEN)
+    question.refresh_from_db()
 
 
 def _require(user: User, allowed: bool) -> None:
@@ -234,26 +249,5 @@ def _reread_standing(post: Question | Answer) -> None:
         raise Refused(_("This post has been removed."))
 
 
-def _update(post: AnyPost, **values: object) -> None:
-    for name, value in values.items():
-        setattr(post, name, value)
-    post.save(update_fields=list(values))
-
-
 def _set_tags(question: Question, names: set[str]) -> None:
     question.tags.set([Tag.objects.get_or_create(name=name)[0] for name in names])
-
-
-def _set_state(post: AnyPost, state: str, **values: object) -> None:
-    was_removed = post.is_removed
-    _update(post, state=state, **values)
-    if isinstance(post, Answer):
-        # Restoring it later must not bring a second accepted answer.
-        _update(post, accepted=post.accepted and not post.is_removed)
-        recount_answers(post.question_id)
-    elif isinstance(post, Question):
-        announce_change([post.pk])
-        if post.is_removed:
-            decisions.question_removed(post)
-        elif was_removed:
-            decisions.question_restored(post)

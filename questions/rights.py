@@ -1,9 +1,15 @@
 """Who may do what to a post. The actions enforce these, and the pages offer only what they allow."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from questions.models import Answer, Comment, Question, User
 from questions.visibility import Viewer
 
 AnyPost = Question | Answer | Comment
+
+COMMENT_EDIT_TIME = timedelta(minutes=15)
 
 
 def may_post(viewer: Viewer) -> bool:
@@ -25,6 +31,12 @@ def may_see(viewer: Viewer, reply: Answer | Comment) -> bool:
 
 def may_edit(viewer: Viewer, post: AnyPost) -> bool:
     return may_post(viewer) and not post.erased and (wrote(viewer, post) or moderates(viewer))
+
+
+def may_edit_comment(viewer: Viewer, comment: Comment) -> bool:
+    """A comment keeps no history, so only its author can change it, and only while it is new."""
+    is_new = comment.created > timezone.now() - COMMENT_EDIT_TIME
+    return may_post(viewer) and wrote(viewer, comment) and is_new and not comment.is_removed
 
 
 def may_vote(viewer: Viewer, post: AnyPost) -> bool:

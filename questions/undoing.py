@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from questions import correcting, decisions, merging, originals, review
+from questions import correcting, decisions, merging, originals, post_states, review
 from questions.changes import announce_revision, forum_write
 from questions.errors import Refused, Stale
 from questions.models import Decision, Question, User
@@ -44,6 +44,9 @@ def _undo(moderator: User, action: Action) -> None:
     action.save(update_fields=["undone_at", "undone_by"])
     if action.kind == Action.Kind.CATEGORY:
         _restore_category(action)
+        return
+    if action.kind in Action.POST_KINDS:
+        post_states.revert(action)
         return
     withdrawn = list(Decision.objects.standing().filter(action=action))
     Decision.objects.standing().filter(action=action).update(withdrawn_at=action.undone_at)

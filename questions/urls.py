@@ -31,6 +31,7 @@ urlpatterns = [
     path("answers/<int:pk>/", reading.answer, name="answer"),
     path("answers/<int:pk>/edit/", writing.edit_answer, name="edit-answer"),
     path("answers/<int:pk>/accept/", actions.accept, name="accept-answer"),
+    path("comments/<int:pk>/edit/", writing.edit_comment, name="edit-comment"),
     path("<posts:kind>/<int:pk>/history/", reading.history, name="post-history"),
     path("<posts:kind>/<int:pk>/comment/", writing.comment, name="write-comment"),
     path("<posts:kind>/<int:pk>/vote/", actions.vote, name="vote"),

@@ -1,6 +1,7 @@
 """The history of every step, from which any can be undone."""
 
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import ngettext
@@ -33,4 +34,7 @@ def history(request: MemberRequest) -> HttpResponse:
     )
     if moderator := User.objects.filter(pk=id_in(request.GET, "moderator") or 0).first():
         actions = actions.filter(moderator=moderator)
-    return render(request, "desk/history.html", {"page": paginate(request, actions, size=PAGE_SIZE), "by": moderator})
+    page = paginate(request, actions, size=PAGE_SIZE)
+    on_posts = [action for action in page if action.kind in Action.POST_KINDS]
+    prefetch_related_objects(on_posts, "post_change__answer", "post_change__comment")
+    return render(request, "desk/history.html", {"page": page, "by": moderator})

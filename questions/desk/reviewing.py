@@ -96,7 +96,9 @@ def _comparisons(request: MemberRequest, item: ReviewItem) -> dict[str, Any]:
 
 
 def _last_action(request: MemberRequest) -> Action | None:
-    latest = Action.objects.filter(moderator=request.user, undone_at=None).order_by("-pk").first()
+    """One key press too many must not bring back a hidden post, so those steps are left to the history."""
+    steps = Action.objects.filter(moderator=request.user, undone_at=None).exclude(kind__in=Action.POST_KINDS)
+    latest = steps.order_by("-pk").first()
     return latest if latest and latest.created > timezone.now() - UNDO_REACH else None
 
 

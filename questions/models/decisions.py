@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from questions.models.posts import Answer, Category, Question, Revision
+from questions.models.posts import Answer, Category, Comment, Question, Revision
 
 
 class Action(models.Model):
@@ -18,6 +18,14 @@ class Action(models.Model):
         CORRECT = "correct", _("Corrected a label")
         WITHDRAW = "withdraw", _("Withdrew a label")
         CATEGORY = "category", _("Changed the category")
+        CLOSE = "close", _("Closed")
+        REOPEN = "reopen", _("Reopened")
+        HIDE = "hide", _("Hid")
+        DELETE = "delete", _("Deleted")
+        RESTORE = "restore", _("Restored")
+
+    # These have a `post_change`, and make no decisions.
+    POST_KINDS = (Kind.CLOSE, Kind.REOPEN, Kind.HIDE, Kind.DELETE, Kind.RESTORE)
 
     kind = models.CharField(max_length=12, choices=Kind)
     moderator = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -32,6 +40,17 @@ class Action(models.Model):
     former_category_origin = models.CharField(max_length=10, blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)
     undone_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+
+
+class PostChange(models.Model):
+    """How a step changed the state of its question, or of an answer or a comment under it."""
+
+    action = models.OneToOneField(Action, models.CASCADE, primary_key=True, related_name="post_change")
+    answer = models.ForeignKey(Answer, models.CASCADE, null=True, blank=True, related_name="+")
+    comment = models.ForeignKey(Comment, models.CASCADE, null=True, blank=True, related_name="+")
+    before = models.JSONField()
+    after = models.JSONField()
+    was_accepted = models.BooleanField(default=False)
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from questions import rights
 from questions.highlighting import highlight_code
-from questions.models import Answer, Question
+from questions.models import Answer, Comment, Question
 from questions.visibility import Viewer
 
 register = template.Library()
@@ -37,7 +37,7 @@ def abilities(viewer: Viewer, post: rights.AnyPost) -> dict[str, Any]:
         "kind": kind,
         "vote": rights.may_vote(viewer, post),
         "comment": rights.may_post(viewer) and not post.is_removed,
-        "edit": kind != "comments" and rights.may_edit(viewer, post),
+        "edit": rights.may_edit_comment(viewer, post) if isinstance(post, Comment) else rights.may_edit(viewer, post),
         "delete": own and not post.is_removed,
         "hide": rights.moderates(viewer) and not own and not post.is_removed,
         "restore": post.is_removed and rights.may_restore(viewer, post),

@@ -12,12 +12,11 @@ from django.views.decorators.http import require_POST
 
 from questions import limits, markup, posting, rights
 from questions.access import MemberRequest, member_required
-from questions.changes import forum_write
 from questions.desk import outcomes
 from questions.errors import Refused, Stale
 from questions.models import Category, User
 from questions.views import drafts
-from questions.views.common import find_answer, find_post, find_question, query_text, status_of
+from questions.views.common import find_answer, find_comment, find_post, find_question, query_text, status_of
 from questions.views.forms import AnswerForm, CommentForm, Form, QuestionForm
 
 Save = Callable[[User, dict[str, Any]], rights.AnyPost]
@@ -64,7 +63,6 @@ def edit_question(request: MemberRequest, pk: int) -> HttpResponse:
     if not rights.may_edit(request.user, question):
         raise PermissionDenied
 
-    @forum_write()
     def save(editor: User, fields: dict[str, Any]) -> rights.AnyPost:
         posting.edit(
             editor, question, fields["title"], fields["body"], tags=fields["tags"], based_on=fields["based_on"]
@@ -95,6 +93,19 @@ def edit_answer(request: MemberRequest, pk: int) -> HttpResponse:
 
     initial = {"body": answer.body, "based_on": answer.revisions.count()}
     return _write(request, "forum/edit_answer.html", f"answer:{pk}:edit", AnswerForm, initial, save, {"answer": answer})
+
+
+@member_required
+def edit_comment(request: MemberRequest, pk: int) -> HttpResponse:
+    comment = find_comment(request.user, pk)
+    if not rights.wrote(request.user, comment):
+        raise PermissionDenied
+
+    def save(author: User, fields: dict[str, Any]) -> rights.AnyPost:
+        return posting.edit_comment(author, comment, fields["body"])
+
+    initial, context = {"body": comment.body}, {"comment": comment}
+    return _write(request, "forum/edit_comment.html", f"comment:{pk}:edit", CommentForm, initial, save, context)
 
 
 @require_POST

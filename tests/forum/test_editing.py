@@ -1,8 +1,10 @@
 import pytest
 
-from questions import posting
+from questions import posting, undoing
 from questions.errors import NotAllowed
-from questions.models import Answer, Category, PendingWork, Question, Tag
+from questions.models import Answer, Category, Comment, PendingWork, Question, Tag
+from questions.models.decisions import Action
+from questions.rights import COMMENT_EDIT_TIME
 
 
 def test_an_edit_is_a_new_revision_that_the_history_shows(client, client_of, member, question):
@@ -67,3 +69,27 @@ def test_an_admin_adds_renames_and_removes_categories(client_of, admin, question
     assert (Question.objects.get().category.name, question.category_origin) == ("Accounts", "corrected")
     client.post(f"/manage/categories/{category.pk}/", {"remove": ""})
     assert list(Question.objects.values_list("category", "category_origin")) == [(None, "")]
+
+
+def test_a_moderator_s_change_of_category_in_an_edit_can_be_undone(client_of, moderator, question):
+    client, category = client_of(moderator), Category.objects.create(name="Login")
+    client.post(f"/questions/{question.pk}/edit/", {"title": question.title, "category": category.pk})
+    assert Question.objects.get().category == category
+    undoing.undo(moderator, [Action.objects.get().pk])
+    assert list(Question.objects.values_list("category", "category_origin")) == [(None, "")]
+
+
+def test_only_its_author_edits_a_comment_and_only_while_it_is_new(client_of, member, moderator, answer):
+    comment = posting.comment(member, answer, "Thnaks")
+    client, url, page = client_of(member), f"/comments/{comment.pk}/edit/", answer.question.get_absolute_url()
+    assert url in client.get(page).text
+    client.post(url, {"body": "*Thanks*"})
+    assert "<em>Thanks</em>" in client.get(page).text
+    with pytest.raises(NotAllowed):
+        posting.edit_comment(moderator, comment, "Mine now")
+
+    Comment.objects.update(created=comment.created - COMMENT_EDIT_TIME)
+    assert url not in client.get(page).text
+    refused = client.post(url, {"body": "A late change"}).text
+    assert "no longer be edited" in refused and "A late change" in refused
+    assert Comment.objects.get().text == "Thanks"

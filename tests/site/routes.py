@@ -34,8 +34,9 @@ LEAST_ROLE = {
         api-source-question api-schema api-docs
     """,
     "member": """
-        edit-question accept-answer vote delete-post restore-post erase-post question-flag question-appeal notices
-        account my-posts delete-account account_email account_change_password account_set_password
+        edit-question edit-comment accept-answer vote delete-post restore-post erase-post
+        question-flag question-appeal notices account my-posts delete-account account_email
+        account_change_password account_set_password
         account_reauthenticate account_request_reauthentication_code account_confirm_reauthentication_code
     """,
     "moderator": """
@@ -89,6 +90,8 @@ def fill_forum(member, other_member, moderator, admin, version):
     answer = posting.edit_answer(other_member, posting.answer(other_member, question, "First try"), body)
     posting.accept(member, answer)
     posting.comment(other_member, answer, HOSTILE)
+    posting.close(moderator, question, HOSTILE)
+    posting.reopen(moderator, question)
     duplicate, flagged, queued = (ask(member, f"Password reset, take {number}") for number in range(3))
     post = {"id": "1", "body_html": HOSTILE, "author": HOSTILE, "licence": HOSTILE, "url": "https://example.com/1"}
     record = QuestionRecord(
@@ -105,6 +108,7 @@ def fill_forum(member, other_member, moderator, admin, version):
     return SimpleNamespace(
         question=question,
         answer=answer,
+        comment=posting.comment(member, question, HOSTILE),
         duplicate=duplicate,
         closed=closed,
         decision=decision,
@@ -130,6 +134,7 @@ def path_of(route, forum):
         "category change-category": [question.category_id],
         "tag": [question.tags.get().pk],
         "answer edit-answer accept-answer api-answer": [answer.pk],
+        "edit-comment": [forum.comment.pk],
         "vote": ["answers", answer.pk],
         "post-history write-comment delete-post hide-post restore-post erase-post": ["questions", question.pk],
         "question-appeal question-detach": [forum.duplicate.pk],
