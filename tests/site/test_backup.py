@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 import requests
+from django.utils.html import strip_tags
 
 from tests.fixtures.site import MANAGE, REPOSITORY, Site
 
@@ -38,7 +39,7 @@ def assert_is_the_forum(site, rows):
     assert site.shell(COUNT_ROWS + ASK) == rows
     site.serve()
     assert site.suggest(TITLE)["results"][0]["source_id"] == "1"
-    assert QUESTIONS[2]["title"] in requests.get(f"{site.url}/search/", params={"q": "soldering"}).text
+    assert QUESTIONS[2]["title"] in strip_tags(requests.get(f"{site.url}/search/?q=soldering").text)
     site.stop()
 
 
