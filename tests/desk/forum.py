@@ -7,6 +7,11 @@ from questions.models import Question
 from questions.models.review import ReviewItem
 
 MODEL_VERSION = "hybrid-1"
+OUTAGE_REPORTS = [
+    f"The website {problem}, {ending}"
+    for problem in ("is down", "is down again", "is down right now", "is down for me", "seems to be down", "went down")
+    for ending in ("error 502", "502 bad gateway", "with a 502 error", "I get error 502", "showing error 502")
+]
 
 
 def fresh(row):

@@ -10,7 +10,7 @@ from questions.decisions import Pair
 from questions.models import Decision, PendingWork
 from similarity import suggestions
 from similarity.tasks import process_pending
-from tests.desk.forum import confirm, original_of, queue, reword, settle, waiting
+from tests.desk.forum import OUTAGE_REPORTS, confirm, original_of, queue, reword, settle, waiting
 
 
 @pytest.fixture(autouse=True)
@@ -66,9 +66,7 @@ def test_a_removed_question_is_shown_nowhere(client, moderator, ask, remove):
 
 
 def test_thirty_reports_of_one_outage_make_about_thirty_items_and_one_action_settles_them(desk, ask):
-    problems = ["is down", "is down again", "is down right now", "is down for me", "seems to be down", "went down"]
-    endings = ["error 502", "502 bad gateway", "with a 502 error", "I get error 502", "showing error 502"]
-    reports = [ask(f"The website {problem}, {ending}") for problem in problems for ending in endings]
+    reports = [ask(title) for title in OUTAGE_REPORTS]
     process_pending()
     assert 26 <= waiting().count() <= 29
     queued = [item.question for item in waiting()]
