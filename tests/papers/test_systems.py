@@ -14,6 +14,7 @@ from training.papers.evidence import Evidence
 from training.papers.fitting import Recipe, fit
 from training.papers.semeval import read_semeval
 from training.papers.study import Settings, Study
+from training.papers.tuning import tuned_encoder
 
 
 @pytest.fixture(scope="module")
@@ -116,3 +117,14 @@ def test_training_stops_and_keeps_the_epoch_that_did_best_on_dev(study, data):
     fitted = fit(study(data), network, climb, data.train[:16], seed=0)
     assert seen == [0, 1, 2, 3, 4]
     assert (fitted.epoch, fitted.score(data.dev)[0]) == (2, 2)
+
+
+def test_fine_tuning_changes_the_encoder_and_keeps_it_from_the_last_tenth(study, data):
+    small = DataSet("semeval", {"train": data.pairs[:20], "dev": data.pairs[20:30]}, ranked=True)
+    frozen, tuned = study(small), study(small, fine_tune=2, epochs=1)
+    assert measure(small, [run_system(tuned, "hybrid", 0, [])], "dev").mean["map"] > 85
+    assert not np.allclose(Evidence(tuned).vectors, Evidence(frozen).vectors, atol=1e-3)
+
+    last_tenth = small.pairs[18:20]
+    relabelled = changed(small, lambda pair: pair._replace(relevant=pair.relevant != (pair in last_tenth)), ["train"])
+    assert tuned_encoder(study(relabelled, fine_tune=2)) == tuned_encoder(tuned)

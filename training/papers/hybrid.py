@@ -13,6 +13,7 @@ from training.learning.network import Hybrid
 from training.papers.evidence import Evidence
 from training.papers.fitting import Fitted, Recipe, fit, likelihood
 from training.papers.study import Study
+from training.papers.tuning import unseen_rows
 
 PARTS = ("blstm", *PAIR_GROUPS)
 
@@ -47,10 +48,19 @@ def fit_hybrid(study: Study, seed: int) -> Fitted:
     names = study.settings.feature_names(PAIR_GROUPS)
     network = PairHybrid(study, names)
     _fit_linear(network, names, study.data.train)
+    fitted = _fit_correction(network, study.data.train, LEARNING_RATE, seed)
+    if not study.settings.fine_tune:
+        return fitted
+    # So far it has learnt to trust the encoder as much as it deserves on pairs that it was tuned on.
+    network.hybrid.scorer.linear.requires_grad_(True)
+    return _fit_correction(network, unseen_rows(study.data), LEARNING_RATE / 4, seed)
+
+
+def _fit_correction(network: PairHybrid, rows: np.ndarray, rate: float, seed: int) -> Fitted:
     weights = [weight for weight in network.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(weights, LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
+    optimizer = torch.optim.AdamW(weights, rate, weight_decay=WEIGHT_DECAY, fused=True)
     recipe = Recipe(optimizer, binary_cross_entropy_with_logits, EPOCHS, patience=3, merit=likelihood, last_rate=0)
-    return fit(study, network, recipe, study.data.train, seed)
+    return fit(network.study, network, recipe, rows, seed)
 
 
 @torch.no_grad()
