@@ -89,9 +89,11 @@ def _decisions(days: list[date], labels: list[str]) -> dict[str, Any]:
 def _agreement() -> dict[str, Any]:
     settled = ReviewItem.objects.filter(settled_by__isnull=False).order_by("-settled_by_id")
     judged = settled.filter(~Q(model_version=""), source__in=ReviewItem.MODEL_SOURCES, confirmed__isnull=False)
+    rows = judged.values_list("pk", "model_version", "source", "confirmed")[:LATEST_ITEMS]
+    # The latest version is the one that queued last: an older one's items may well be settled after its own.
     counts = Counter(
         (version, source == ReviewItem.Source.NEAR_MISS, confirmed)
-        for version, source, confirmed in judged.values_list("model_version", "source", "confirmed")[:LATEST_ITEMS]
+        for _pk, version, source, confirmed in sorted(rows, reverse=True)
     )
     versions = [
         Agreement(

@@ -170,11 +170,13 @@ def test_visitors_to_an_unanswered_duplicate_are_sent_to_the_original(client, mo
 
 
 def test_the_dashboard_counts_the_backlog_decisions_and_agreement_with_each_version(desk, moderator, ask, original):
-    for verdict in ("duplicate", "duplicate", "duplicate", "related"):
+    for verdict in ("duplicate", "duplicate", "related"):
         settle(moderator, queue(ask(), original, model_version="old"), verdict)
+    settled_last = queue(ask(), original, model_version="old")
     settle(moderator, queue(ask(), original, model_version="new"), "not_duplicate")
     settle(moderator, queue(ask(), original, model_version="new", near_miss=True))
     undoing.undo(moderator, [settle(moderator, queue(ask(), original, model_version="new")).action_id])
+    settle(moderator, settled_last)
     response = desk.get(reverse("review-dashboard"))
     assert (response.context["waiting"], response.context["decided"]) == (1, 6)
     agreement = [(each.version, each.rate, each.missed) for each in response.context["agreement"]]

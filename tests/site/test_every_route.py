@@ -11,7 +11,7 @@ NOT_FOUND = {
     "question-appeal": ("moderator", "admin"),  # Only the author appeals.
 }
 # A moderator's powers do not include choosing the answer for an asker who is here to do it.
-ONLY_THE_ASKER = {"accept-answer"}
+ONLY_THE_AUTHOR = {"edit-comment", "accept-answer"}
 # allauth ends these at the login page, which is no refusal.
 LEAD_TO_LOGIN = {"account_confirm_login_code", "account_confirm_email"}
 
@@ -63,7 +63,7 @@ def test_every_route_admits_the_roles_that_it_should(request, client, forum, rol
         assert set(outcomes.values()) != {"no such method"}, path
         for method, outcome in outcomes.items():
             least = (method != "get" and LEAST_ROLE_TO_WRITE.get(route.name)) or expectations()[route.name]
-            if ROLES.index(role) < ROLES.index(least) or (route.name in ONLY_THE_ASKER and role != "member"):
+            if ROLES.index(role) < ROLES.index(least) or (route.name in ONLY_THE_AUTHOR and role != "member"):
                 expected = {"refused"}
             elif route.name in LEAD_TO_LOGIN:
                 expected = {"allowed", "refused"}
