@@ -10,7 +10,7 @@ NOT_FOUND = {
     "first-admin": ROLES,  # The site has its admin.
     "question-appeal": ("moderator", "admin"),  # Only the author appeals.
 }
-# A moderator's powers do not include choosing the answer for an asker who is here to do it.
+# A moderator's powers do not include rewording a comment, or choosing the answer for an asker who is here to do it.
 ONLY_THE_AUTHOR = {"edit-comment", "accept-answer"}
 # allauth ends these at the login page, which is no refusal.
 LEAD_TO_LOGIN = {"account_confirm_login_code", "account_confirm_email"}
