@@ -3,7 +3,7 @@
 import threading
 
 import numpy as np
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from questions.changes import latest_change
 from questions.models import PendingWork, Question
@@ -16,6 +16,7 @@ from similarity.models import ModelVersion
 from similarity.reading import batches, read_entries, vectors_for
 
 _SECONDS_TO_WAIT_FOR_CATCH_UP = 1
+_MOST_IN_A_HURRY = 300
 
 
 class Engine:
@@ -36,9 +37,11 @@ class Engine:
         return self.index.levels.floor
 
     def catch_up(self, *, in_a_hurry: bool = False) -> None:
-        """Apply the changes since the last call. A request does not wait long for another thread that is at it."""
+        """Apply the changes since the last call. A request leaves a long backlog to the watcher thread."""
         change = latest_change()
         if change <= self._change:
+            return
+        if in_a_hurry and self._changed()[_MOST_IN_A_HURRY:].exists():
             return
         if not self._catching_up.acquire(timeout=_SECONDS_TO_WAIT_FOR_CATCH_UP if in_a_hurry else -1):
             return
@@ -50,6 +53,7 @@ class Engine:
             self._catching_up.release()
 
     def read_draft(self, title: str, body: str = "", *, mend: bool = True) -> np.void:
+        mend = mend and not self.model.encoder.multilingual  # The speller's dictionary is English.
         text = self.index.cleaner.clean(Text(self.index.speller.mend(title.strip()) if mend else title, body))
         return self.model.draft(text, encode_texts(self.model.encoder, [text])[0])
 
@@ -69,11 +73,13 @@ class Engine:
                 draft["category"] = self.model.categorizer.predict(draft["vector"])
             return self.model.rank(archive, draft, before=row if older_only else None, own_row=row)
 
-    def _apply_changes(self) -> None:
+    def _changed(self) -> QuerySet[Question]:
         # Imports are encoded once, by whoever indexes them, and arrive as a later change or a new snapshot.
         importing = PendingWork.objects.filter(question=OuterRef("pk"), scan=False)
-        changed = Question.objects.filter(~Exists(importing), change_number__gt=self._change)
-        ids = [pk for _, pk in sorted(changed.values_list("created", "pk"))]
+        return Question.objects.filter(~Exists(importing), change_number__gt=self._change)
+
+    def _apply_changes(self) -> None:
+        ids = [pk for _, pk in sorted(self._changed().values_list("created", "pk"))]
         archive = self.index.archive
         originals: dict[int, int | None] = {}
         for batch in batches(ids):

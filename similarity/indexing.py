@@ -2,14 +2,11 @@
 
 import logging
 import os
-import time
 from contextlib import suppress
-from datetime import timedelta
 
 from django.conf import settings
 from django.core.cache import cache
 from django.db.models import QuerySet
-from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from questions.changes import announce_change, forum_write, latest_change
@@ -25,7 +22,6 @@ from similarity.versions import ensure_live_version, live_version
 SMALL_IMPORT = 500
 # A snapshot is renewed when a tenth of the forum has changed, within these bounds.
 _FEWEST_CHANGES, _MOST_CHANGES = 10, 2000
-_SECONDS_TO_SWITCH = 30
 _PAUSE_KEY, _SECONDS_AFTER_FAILURE = "index-renewal-failed", 60
 
 logger = logging.getLogger(__name__)
@@ -39,7 +35,7 @@ def catch_up(progress: Counting | None = None) -> None:
             version = _renew_snapshot(progress)
         else:
             admit_small_import(version)
-    _wait_for_web_processes(version)
+    ServingProcess.objects.filter(version=version).wait_until_all(snapshot=version.snapshot)
 
 
 def renew_if_stale() -> None:
@@ -55,7 +51,7 @@ def renew_if_stale() -> None:
 
 
 def is_stale(version: ModelVersion) -> bool:
-    if _waiting_imports()[: SMALL_IMPORT + 1].count() > SMALL_IMPORT or _is_damaged(version):
+    if _waiting_imports()[: SMALL_IMPORT + 1].count() > SMALL_IMPORT or _could_not_be_loaded(version):
         return True
     enough = min(max(Question.objects.all()[: 10 * _MOST_CHANGES].count() // 10, _FEWEST_CHANGES), _MOST_CHANGES)
     return Question.objects.filter(change_number__gt=version.snapshot_change)[:enough].count() == enough
@@ -68,7 +64,8 @@ def admit_small_import(version: ModelVersion) -> None:
         vectors_for(read_entries(ids, learn_cleaner(), with_answers=False), load_model(version).encoder)
         with forum_write():
             _waiting_imports().filter(question__in=ids, change_number__lte=change).delete()
-            announce_change(ids)
+            # An index drops a link whose original it does not hold yet.
+            announce_change([*ids, *Question.objects.filter(original__in=ids).values_list("pk", flat=True)])
 
 
 def _waiting_imports() -> QuerySet[PendingWork]:
@@ -84,29 +81,29 @@ def _renew_snapshot(progress: Counting | None = None) -> ModelVersion:
     while True:
         version = live_version()
         assert version is not None
-        if Question.objects.filter(change_number__gt=version.snapshot_change).exists() or _is_damaged(version):
+        if _needs_building(version):
             name, change = publish_snapshot(load_model(version, os.cpu_count() or 1), progress)
             unchanged = ModelVersion.objects.filter(pk=version.pk, snapshot=version.snapshot)
             store.delete(version.snapshot if unchanged.update(snapshot=name, snapshot_change=change) else name)
         with forum_write():
             # A version that went live during the build lacks the import, and needs a snapshot of its own.
             if (live := live_version()) and live == version:
-                _waiting_imports().filter(change_number__lte=live.snapshot_change).delete()
+                indexed = _waiting_imports().filter(change_number__lte=live.snapshot_change)
+                # Web processes passed over any change to these while they waited.
+                announce_change(
+                    indexed.filter(question__change_number__gt=live.snapshot_change).values_list("pk", flat=True)
+                )
+                indexed.delete()
                 Deployment.objects.update(index_error="")
                 return live
 
 
-def _running_processes() -> QuerySet[ServingProcess]:
-    return ServingProcess.objects.filter(seen__gt=timezone.now() - timedelta(seconds=10))
+def _could_not_be_loaded(version: ModelVersion) -> bool:
+    return ServingProcess.objects.running().filter(error__contains=version.snapshot).exists()
 
 
-def _is_damaged(version: ModelVersion) -> bool:
-    """A snapshot is derived, so one that a web process could not read is simply built again."""
-    return _running_processes().filter(error__contains=version.snapshot).exists()
-
-
-def _wait_for_web_processes(version: ModelVersion) -> None:
-    running = _running_processes().filter(version=version, error="")
-    deadline = time.monotonic() + _SECONDS_TO_SWITCH
-    while running.exclude(snapshot=version.snapshot).exists() and time.monotonic() < deadline:
-        time.sleep(0.1)
+def _needs_building(version: ModelVersion) -> bool:
+    if Question.objects.filter(change_number__gt=version.snapshot_change).exists():
+        return True
+    # A snapshot is derived, so a damaged one is simply built again. A web machine's own fault is no reason to.
+    return _could_not_be_loaded(version) and not store.holds(version.snapshot)

@@ -1,9 +1,14 @@
+import time
+from datetime import timedelta
 from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
 from questions.models import Revision
+
+# Web processes report every few seconds, so one that has been quiet for this long has stopped.
+PROCESS_SILENCE = timedelta(seconds=15)
 
 
 class ModelVersion(models.Model):
@@ -40,6 +45,17 @@ class Deployment(models.Model):
     index_error = models.TextField(blank=True)
 
 
+class ServingProcessQuerySet(models.QuerySet["ServingProcess"]):
+    def running(self) -> "ServingProcessQuerySet":
+        return self.filter(seen__gt=timezone.now() - PROCESS_SILENCE)
+
+    def wait_until_all(self, **state: Any) -> None:
+        """Returns when each running process is in this state, has failed to load, or has had long enough."""
+        deadline = time.monotonic() + PROCESS_SILENCE.total_seconds()
+        while self.running().filter(error="").exclude(**state).exists() and time.monotonic() < deadline:
+            time.sleep(0.1)
+
+
 class ServingProcess(models.Model):
     """A web process's report of the version that it serves, and of why it could not load the live one."""
 
@@ -48,6 +64,8 @@ class ServingProcess(models.Model):
     snapshot = models.CharField(max_length=100, blank=True)
     error = models.TextField(blank=True)
     seen = models.DateTimeField(default=timezone.now)
+
+    objects = ServingProcessQuerySet.as_manager()
 
 
 class StoredVectors(models.Model):

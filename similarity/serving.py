@@ -10,10 +10,9 @@ from datetime import timedelta
 from django.db import DatabaseError, InterfaceError, connection
 from django.utils import timezone
 
-from similarity import store
 from similarity.engine import Engine
-from similarity.loading import encoder_folder
 from similarity.models import Deployment, ModelVersion, ServingProcess
+from similarity.versions import drop_unused_copies
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +49,7 @@ class Server:
                 if self.engine is None and deployment.previous:
                     self._load(deployment.previous)
             else:
-                _drop_unused_copies()
+                drop_unused_copies()
 
     def _load(self, version: ModelVersion) -> str:
         try:
@@ -89,11 +88,6 @@ class Server:
         if not ServingProcess.objects.filter(name=name).update(**state):
             ServingProcess.objects.filter(seen__lt=now - timedelta(hours=1)).delete()
             ServingProcess.objects.create(name=name, **state)
-
-
-def _drop_unused_copies() -> None:
-    versions = ModelVersion.objects.only("name", "encoder", "snapshot")
-    store.drop_copies_except({name for v in versions for name in (v.bundle, v.snapshot, encoder_folder(v.encoder))})
 
 
 server = Server()

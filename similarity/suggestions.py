@@ -84,7 +84,8 @@ def score_pair(title: str, body: str, other_title: str, other_body: str) -> Pair
     alone.rarity = engine.index.archive.rarity
     evidence = gather(alone, draft, model.lexicon, model.unrelated)
     assert evidence is not None
-    evidence.features |= dict.fromkeys((*GROUPS["time"], *GROUPS["rivals"]), np.array([np.nan]))
+    if model.scorer.calibrated:  # The network takes the average for whatever is missing.
+        evidence.features |= dict.fromkeys((*GROUPS["time"], *GROUPS["rivals"]), np.array([np.nan]))
     score = float(model.scorer.scores(draft, evidence)[0])
     return PairScore(engine.version.name, score, False, reasons(model.scorer.support(evidence), 0))
 

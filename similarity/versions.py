@@ -71,8 +71,11 @@ def ensure_live_version(progress: Counting | None = None) -> ModelVersion:
     """Publishes a starter on a new site, and on one that serves a starter when `CQA_ENCODER` has changed."""
     live = live_version()
     if live is not None:
-        newest = ModelVersion.objects.latest("pk")
-        if newest.manifest["encoder"]["setting"] == settings.CQA_ENCODER:
+        # A rollback pauses automatic activation, and a restart must not undo it.
+        if (
+            live.manifest["encoder"]["setting"] == settings.CQA_ENCODER
+            or Deployment.objects.get().automatic_activation_paused
+        ):
             return live
         if live.kind == ModelVersion.Kind.HYBRID:
             logger.warning("CQA_ENCODER has changed. %s keeps serving; retrain to use the new encoder.", live)
@@ -111,6 +114,16 @@ def remove(version: ModelVersion) -> None:
         store.delete(encoder_folder(version.encoder))
 
 
+def drop_unused_copies() -> None:
+    kept = ModelVersion.objects.only("name", "encoder", "snapshot")
+    store.drop_copies_except({name for v in kept for name in (v.bundle, v.snapshot, encoder_folder(v.encoder))})
+
+
+def drop_unused_vectors() -> None:
+    """A run that failed or was cancelled leaves its encoder's vectors behind. Call only between runs."""
+    StoredVectors.objects.exclude(encoder__in=ModelVersion.objects.values("encoder")).delete()
+
+
 def _swap(version: ModelVersion, replacing: ModelVersion, *, automatic: bool, pause: bool) -> None:
     _deployment_serving(replacing)
     if version == replacing:
@@ -118,7 +131,6 @@ def _swap(version: ModelVersion, replacing: ModelVersion, *, automatic: bool, pa
     version = _as_stored(version)
     store.check(version.bundle)
     store.fetch(encoder_folder(version.encoder))
-    store.fetch(version.snapshot)
     with forum_write():
         deployment = _deployment_serving(replacing)
         if automatic and deployment.automatic_activation_paused:

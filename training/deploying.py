@@ -1,21 +1,14 @@
 """What an admin does with model versions: activate, roll back, prune, and choose how much to review."""
 
-import time
-from datetime import timedelta
-
 from django.db.models import ProtectedError, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from questions.errors import Refused
 from questions.models import User
 from similarity import versions
-from similarity.models import Deployment, ModelVersion, ServingProcess
+from similarity.models import Deployment, ModelVersion, ServingProcess, ServingProcessQuerySet
 from training.models import Run
 from training.runs import require_admin
-
-# Web processes report every few seconds, so one that has been quiet for this long has stopped.
-PROCESS_SILENCE = timedelta(seconds=30)
 
 
 def activate(admin: User, version: ModelVersion, *, replacing: ModelVersion) -> None:
@@ -41,15 +34,8 @@ def set_review_precision(admin: User, precision: float) -> None:
     Deployment.objects.update(review_precision=precision)
 
 
-def serving_processes() -> QuerySet[ServingProcess]:
-    return ServingProcess.objects.filter(seen__gt=timezone.now() - PROCESS_SILENCE).order_by("name")
-
-
-def wait_until_served(version: ModelVersion) -> None:
-    """Returns when each web process serves the version, has failed to load it, or has been given long enough."""
-    deadline = time.monotonic() + PROCESS_SILENCE.total_seconds()
-    while serving_processes().filter(error="").exclude(version=version).exists() and time.monotonic() < deadline:
-        time.sleep(0.1)
+def serving_processes() -> ServingProcessQuerySet:
+    return ServingProcess.objects.running().order_by("name")
 
 
 def reasons_to_keep() -> dict[int, str]:

@@ -11,25 +11,26 @@ import torch
 
 from questions.errors import Refused
 from questions.models import Category
-from similarity import store, versions
+from similarity import versions
 from similarity.core.encoder import Encoder
 from similarity.core.encoder_export import exported_encoder
-from similarity.core.index import Index
-from similarity.core.model import Model
+from similarity.core.model import Model, encode_texts
 from similarity.core.scoring import HybridScorer
 from similarity.loading import load_model
 from similarity.models import ModelVersion
 from similarity.snapshots import scratch_folder
+from similarity.store import StoreError
 from training.dataset import Dataset, read_dataset
 from training.learning import gate, judging, pipeline
 from training.learning.categories import FEWEST_GRADED, FEWEST_PER_CATEGORY
 from training.learning.devices import DeviceUnavailable, pick_device
 from training.learning.finetune import encode_on_device, fine_tune
 from training.learning.fitting import Settings
-from training.learning.history import Case, Part
+from training.learning.history import Case, History, Part
 from training.learning.progress import Progress, Report
 
 FEWEST_CONFIRMATIONS = 10
+FEWEST_TO_FINE_TUNE = 64
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ def retrain(options: Options, report: Report) -> Outcome:
     except DeviceUnavailable as error:
         raise Refused(str(error)) from error
     report(Progress("read"))
-    live = versions.ensure_live_version()
+    live = versions.live_version() or versions.ensure_live_version()
+    versions.drop_unused_copies()
+    versions.drop_unused_vectors()
     dataset = read_dataset()
     cases = dataset.history.cases(options.seed)
     confirmed = [case for case in cases if case.originals]
@@ -114,15 +117,15 @@ def _train_hybrid(
 ) -> tuple[Encoder, dict[str, Any], gate.Verdict]:
     history, settings, seed = dataset.history, Settings(), options.seed
     base = encoder = versions.open_encoder()
-    source: str | Path = base.name
-    if device.type == "cuda" if options.fine_tune is None else options.fine_tune:
-        report(Progress("fine_tune"))
-        given, cases = pipeline.share_with_encoder(cases)
-        pairs = pipeline.encoder_pairs(history, given, cases)
-        source = fine_tune(source, *pairs, folder=folder.parent / "tuned", device=device, seed=seed, progress=report)
-        encoder = Encoder(exported_encoder(source, folder.parent), os.cpu_count() or 1)
-    on_gpu = partial(encode_on_device, source, device=device) if device.type == "cuda" else None
+    tuned, cases = _fine_tune(history, cases, base, folder.parent / "tuned", options, device, report)
+    if tuned:
+        encoder = Encoder(exported_encoder(tuned, folder.parent), os.cpu_count() or 1)
+    on_gpu = partial(encode_on_device, tuned or base.name, device=device) if device.type == "cuda" else None
     vectors = dataset.vectors(encoder, report, on_gpu)
+    held_out = [case for case in cases if case.part != Part.FIT]
+    if on_gpu:  # Drafts will be encoded on CPUs, so that is how they are judged.
+        rows = [case.row for case in held_out]
+        vectors[rows] = encode_texts(encoder, [history.questions[row].text for row in rows])
 
     model = Model.starter(encoder)
     report(Progress("word2vec"))
@@ -139,33 +142,24 @@ def _train_hybrid(
     )
     # From here on the model is judged as it will be served, through ONNX.
     model.scorer = HybridScorer(folder, model.lexicon, network)
-    model.categorizer = categories.categorizer if categories else None
 
-    report(Progress("gate", 0, 3))
-    floor = Index.load(store.fetch(_refreshed(live).snapshot)).levels.floor
-    held_out = judging.run_trials(history, [case for case in cases if case.part != Part.FIT], model, vectors, floor)
-    network["calibration"] = judging.fit_calibration([trial for trial in held_out if trial.case.part == Part.TUNE])
+    report(Progress("gate", 0, 2))
+    tried = judging.run_trials(history, held_out, model, vectors, categories.out_of_fold if categories else None)
+    network["calibration"] = judging.fit_calibration([trial for trial in tried if trial.case.part == Part.TUNE])
     tuning, gating = (
-        [trial.calibrated(*network["calibration"]) for trial in held_out if trial.case.part == part]
+        [trial.calibrated(*network["calibration"]) for trial in tried if trial.case.part == part]
         for part in (Part.TUNE, Part.GATE)
     )
-    trials = {"candidate": [trial for trial in gating if trial.case.originals]}
-    for done, (name, rival) in enumerate({"live": load_model(live), "starter": Model.starter(base)}.items(), 1):
-        report(Progress("gate", done, 3))
-        theirs = vectors if rival.encoder.checksum == encoder.checksum else dataset.vectors(rival.encoder, _quietly)
-        trials[name] = judging.run_trials(history, [trial.case for trial in trials["candidate"]], rival, theirs, floor)
-    ranks = {name: [trial.reciprocal_rank for trial in own] for name, own in trials.items()}
-    verdict = gate.decide(
-        ranks["candidate"], {"the live version": ranks["live"], "the starter": ranks["starter"]}, seed
-    )
+    report(Progress("gate", 1, 2))
+    verdict, comparison = _face_the_gate(dataset, gating, live, base, seed)
 
-    manifest = versions.base_manifest(encoder, fine_tuned=encoder is not base)
+    manifest = versions.base_manifest(encoder, fine_tuned=bool(tuned))
     manifest["thresholds"]["review"] = judging.precision_recall(tuning)
     manifest |= {
         "network": network,
         "settings": asdict(settings) | {"device": device.type, "without": list(options.without)},
         "trained_on": _trained_on(dataset, uses_decisions=True),
-        "metrics": gate.compare(trials, [question.id for question in history.questions])
+        "metrics": comparison
         | {
             "precision_recall": judging.precision_recall(gating),
             "calibration": judging.calibration_table(gating),
@@ -175,13 +169,62 @@ def _train_hybrid(
     return encoder, manifest, verdict
 
 
-def _refreshed(version: ModelVersion) -> ModelVersion:
-    """Its snapshot may have been replaced while the network was fitted."""
-    return ModelVersion.objects.get(pk=version.pk)
+def _fine_tune(
+    history: History,
+    cases: Sequence[Case],
+    base: Encoder,
+    folder: Path,
+    options: Options,
+    device: torch.device,
+    report: Report,
+) -> tuple[Path | None, Sequence[Case]]:
+    """The tuned encoder's folder, if there is one, and the cases that are left for the network."""
+    if not (device.type == "cuda" if options.fine_tune is None else options.fine_tune):
+        return None, cases
+    given, left = pipeline.share_with_encoder(cases)
+    positives, negatives = pipeline.encoder_pairs(history, given)
+    if len(positives) < FEWEST_TO_FINE_TUNE:
+        missing = (
+            f"Fine-tuning the encoder needs {FEWEST_TO_FINE_TUNE} duplicates or questions with a body "
+            f"to learn from, and the forum has {len(positives)} to spare."
+        )
+        if options.fine_tune:
+            raise Refused(f"{missing} Retrain without it.")
+        report(Progress("read", message=f"{missing} It is left out."))
+        return None, cases
+    report(Progress("fine_tune"))
+    return fine_tune(
+        base.name, positives, negatives, folder=folder, device=device, seed=options.seed, progress=report
+    ), left
 
 
-def _quietly(progress: Progress) -> None:
-    pass
+def _face_the_gate(
+    dataset: Dataset, gating: Sequence[judging.Trial], live: ModelVersion, base: Encoder, seed: int
+) -> tuple[gate.Verdict, dict[str, Any]]:
+    history = dataset.history
+    candidate = [trial for trial in gating if trial.case.originals]
+
+    def trials_of(rival: Model) -> list[judging.Trial]:
+        vectors = dataset.vectors(rival.encoder, lambda progress: None)
+        return judging.run_trials(history, [trial.case for trial in candidate], rival, vectors)
+
+    trials = {"candidate": candidate, "starter": trials_of(Model.starter(base))}
+    rivals = {"the starter": trials["starter"]}
+    unreadable = ""
+    if live.kind == ModelVersion.Kind.STARTER and live.encoder == base.checksum:
+        trials["live"] = trials["starter"]
+    else:
+        try:
+            trials["live"] = rivals["the live version"] = trials_of(load_model(live))
+        except StoreError as error:  # Retraining must remain a way out of a damaged version.
+            trials["live"], unreadable = trials["starter"], str(error)
+    worths = {name: [trial.worth for trial in own] for name, own in rivals.items()}
+    verdict = gate.decide([trial.worth for trial in candidate], worths, seed)
+    if unreadable and verdict.outcome != "failed":
+        verdict = gate.Verdict(
+            "undecided", f"The starter stood in for the live version. {unreadable}. {verdict.explanation}"
+        )
+    return verdict, gate.compare(trials, [question.id for question in history.questions])
 
 
 def _trained_on(dataset: Dataset, *, uses_decisions: bool) -> dict[str, Any]:

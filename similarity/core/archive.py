@@ -92,11 +92,9 @@ class Archive:
     def with_identifier(self, draft: np.void, count: int, before: int | None = None) -> np.ndarray:
         """Encoders barely tell E1234 from E1243, so questions with the draft's own code are looked up exactly."""
         column = self.identifiers[: self.size if before is None else before].ravel()
-        wanted = [key for key in _identifiers(np.asarray(draft)[None])[0] if key]
-        if not wanted:
-            return np.zeros(0, np.int64)
-        rarest = min(wanted, key=lambda key: float(self.rarity.share(np.asarray(key))))
-        rows = np.flatnonzero(column == rarest)[-_RESCORED:] // _IDENTIFIERS
+        matches = [np.flatnonzero(column == key) for key in _identifiers(np.asarray(draft)[None])[0] if key]
+        rarest = min(filter(len, matches), key=len, default=np.zeros(0, np.int64))
+        rows = rarest[-_RESCORED:] // _IDENTIFIERS
         rows = rows[self.active[rows]]
         return _best(rows, self.profiles["vector"][rows] @ draft["vector"], count)[0]
 

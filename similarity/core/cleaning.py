@@ -15,7 +15,7 @@ _BANNER = re.compile(
     r"\A\s*(possible duplicates?|this question already has (an answer|answers) here)\s*:\s*[^\n]*", re.IGNORECASE
 )
 _LABEL = re.compile(r"\A(\s*\[[^\]]{1,30}\]:?)+")
-_TIMESTAMP = re.compile(r"\d+(?:[-:/]\d+)+(?:[T.,]\d+(?::\d+)*)*")
+_TIMESTAMP = re.compile(r"(?<!\d)\d+(?:[-:/]\d+)+(?:[T.,]\d+(?::\d+)*)*")
 _RUN = 8
 _FEWEST_USES = 8
 _LEAST_SHARE = 0.05

@@ -15,7 +15,7 @@ from similarity.core.lexicon import Lexicon
 CANDIDATES = 50
 _NEIGHBOURS = 200
 _MOST_WORDINGS = 100
-_TITLE_WEIGHT = 0.15
+_TITLE_WEIGHT = 0.1
 _SOFTNESS = 0.08
 
 
@@ -54,7 +54,10 @@ def gather(
     features = pair_features(draft, profiles, archive.rarity, lexicon, unrelated)
     features |= _group_features(archive, draft, originals, unrelated, archive.size if before is None else before)
     best = features["group_best"]
+    typical = closeness(profiles["vector"] @ archive.centre, unrelated)
     features |= {
+        # A question in the middle of the forum's subject is close to every draft, which says less of this one.
+        "typicality": typical - typical.mean(),
         "group_votes": np.log1p([votes.get(row, 0) for row in originals]),
         # The same for every candidate: they weigh "none of these" against all, and leave the order alone.
         "top_closeness": np.full(len(rows), best.max()),
@@ -67,7 +70,9 @@ def gather(
 
 
 def _group_features(archive: Archive, draft: np.void, originals: list[int], unrelated: float, now: int) -> Features:
-    groups = [[row, *sorted(archive.duplicates_of.get(row, ()))[-_MOST_WORDINGS:]] for row in originals]
+    # As in training, a question that was asked later is no evidence.
+    earlier = [sorted(other for other in archive.duplicates_of.get(row, ()) if other < now) for row in originals]
+    groups = [[row, *others[-_MOST_WORDINGS:]] for row, others in zip(originals, earlier, strict=True)]
     sizes = np.array([len(group) for group in groups])
     starts = sizes.cumsum() - sizes
     rows = np.array([row for group in groups for row in group])

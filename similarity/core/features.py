@@ -41,7 +41,7 @@ GROUPS = PAIR_GROUPS | {
         ),
     ),
     "time": ("age", "recent_growth", "growth"),
-    "rivals": ("top_closeness", "top_coverage", "crowd", "near_ties", "place"),
+    "rivals": ("top_closeness", "top_coverage", "crowd", "near_ties", "place", "typicality"),
 }
 
 

@@ -19,7 +19,8 @@ CONTRAST_WEIGHTS = {
     "negation_differs": -0.15,
     "direction_differs": -0.15,
 }
-STARTER_WEIGHTS = {"group_best": 1.0, "group_coverage": 0.18}
+STARTER_WEIGHTS = {"group_best": 1.0, "group_coverage": 0.15, "typicality": -0.3}
+_STARTER_CEILING = 1.25
 _LOGITS_PER_CONTRAST = 15
 _TWINS = 0.65
 _NEAR_COPY, _LOGITS_PER_COPY = 0.85, 6
@@ -81,7 +82,7 @@ class StarterScorer:
 
     def scores(self, draft: np.void, evidence: Evidence) -> np.ndarray:
         total = _weighted_sum(evidence.features, STARTER_WEIGHTS) + contrast(evidence)
-        return np.clip(total / (sum(STARTER_WEIGHTS.values()) + CONTRAST_WEIGHTS["same_identifiers"]), 0, 1)
+        return np.clip(total / _STARTER_CEILING, 0, 1)
 
     def support(self, evidence: Evidence) -> Features:
         features = evidence.features
@@ -124,8 +125,6 @@ class HybridScorer:
             "features": stack(evidence.features, self.network["features"]),
             "draft_states": draft["state"][None],
             "states": evidence.profiles["state"],
-            "draft_vectors": draft["vector"][None],
-            "vectors": evidence.profiles["vector"],
         }
         inputs = {name: np.ascontiguousarray(given[name], np.float32) for name in self._inputs}
         return self._scorer.run(None, inputs)[0] + fixed_logits(evidence)

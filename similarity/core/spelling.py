@@ -35,14 +35,16 @@ class Speller:
         unknown = [
             found
             for found in _WORD.finditer(title)
-            if (word := found[0].lower()) not in self.counts and not is_english(word)
+            if (found[0].islower() or found.start() == 0)
+            and (word := found[0].lower()) not in self.counts
+            and not is_english(word)
         ]
         if len(unknown) > _MOST_MENDED:
             return title
         for found in reversed(unknown):
             word = found[0].lower()
             options = self._completions(word) if found.end() == len(title) else []
-            if not options and len(word) >= _SHORTEST_TYPO and (found[0].islower() or found.start() == 0):
+            if not options and len(word) >= _SHORTEST_TYPO:
                 options = [edited for edited in _edits(word) if edited in self.counts]
             if options:
                 title = title[: found.start()] + max(options, key=self.counts.__getitem__) + title[found.end() :]

@@ -2,9 +2,10 @@ import random
 
 import numpy as np
 import pytest
+from django.contrib.auth.models import AnonymousUser
 
-from questions.models import Decision, Question
 from similarity import indexing, versions
+from similarity.suggestions import suggest
 from tests.fixtures.model import add_questions, confirm
 from training.learning import gate, judging
 from training.learning.history import Case, Part
@@ -71,11 +72,14 @@ def test_a_batch_of_wrong_decisions_does_not_make_the_site_worse():
     confirm(*((duplicate, wrong.get(duplicate.pk, original)) for duplicate, original in pairs))
     indexing.catch_up()
 
-    outcome = retrain(Options(), lambda progress: None)
+    def truly_found():
+        drafts = [f"Please help: {original.title.lower()}" for original in originals]
+        firsts = [[result["id"] for result in suggest(AnonymousUser(), draft).results[:1]] for draft in drafts]
+        return np.mean([first == [original.pk] for first, original in zip(firsts, originals, strict=True)])
 
-    metrics = outcome.version.manifest["metrics"]
-    assert metrics["cases"] >= gate.FEWEST_CASES
-    assert (Decision.objects.count(), Question.objects.count()) == (240, 360)
-    assert versions.live_version() == outcome.compared_with
-    assert outcome.verdict != "passed" or metrics["candidate"]["mrr"] >= metrics["live"]["mrr"] - gate.MARGIN
-    print(outcome.verdict, outcome.explanation)
+    before = truly_found()
+    outcome = retrain(Options(), lambda progress: None)
+    assert outcome.version.manifest["metrics"]["cases"] >= gate.FEWEST_CASES
+    if outcome.verdict == "passed":
+        versions.activate(outcome.version, replacing=outcome.compared_with, automatic=True)
+    assert truly_found() >= before - gate.MARGIN > 0.5

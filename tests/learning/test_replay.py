@@ -50,6 +50,12 @@ def test_the_later_question_is_the_case_even_when_it_is_the_original():
     assert (case.row, case.originals) == (1, {0})
 
 
+def test_reports_closed_against_a_later_post_are_each_a_case():
+    questions = [Asked(pk, pk, Text("Down"), original_id=None if pk == 4 else 4) for pk in (1, 2, 3, 4)]
+    history = History(questions, [Judgement(pk, pk, 4, True, "queue", 5) for pk in (1, 2, 3)], set())
+    assert [(case.row, case.originals) for case in history.cases(0)] == [(1, {0}), (2, {0}), (3, {0, 1, 2})]
+
+
 def test_a_question_waiting_for_review_is_no_evidence():
     questions = [Asked(pk, pk, Text("Title")) for pk in (1, 2, 3)]
     assert [case.row for case in History(questions, [], waiting={2}).cases(0)] == [2]
@@ -57,13 +63,14 @@ def test_a_question_waiting_for_review_is_no_evidence():
 
 def test_the_encoder_is_never_tuned_on_a_held_out_question_or_on_the_networks_cases():
     questions = [
-        Asked(pk, pk, Text(f"q{pk}", f"q{pk} " * 20), original_id=pk - 1 if pk % 2 else None) for pk in range(2, 202)
+        Asked(pk, pk, Text(f"q{pk}", f"q{pk} " * 20), original_id=pk - 1 if pk % 20 == 1 else None)
+        for pk in range(2, 2002)
     ]
     judgements = [Judgement(q.id, q.id, q.original_id, True, "import", q.created) for q in questions if q.original_id]
     history = History(questions, judgements, set())
     given_cases, others = pipeline.share_with_encoder(history.cases(0))
-    positives, _ = pipeline.encoder_pairs(history, given_cases, others)
+    positives, _ = pipeline.encoder_pairs(history, given_cases)
     seen = {int(text.split()[0][1:]) for pair in positives for text in pair}
     assert len(seen) > 100
-    assert {part_of(pk) for pk in seen - {2}} == {Part.FIT}
+    assert {part_of(pk) for pk in seen} == {Part.FIT}
     assert not {case.row for case in given_cases} & {case.row for case in others}

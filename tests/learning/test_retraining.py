@@ -13,14 +13,17 @@ from questions.errors import Refused
 from questions.importing.sample import load_sample
 from questions.models import Decision, Question
 from similarity import indexing, serving, store, versions
-from similarity.core.features import PAPER_GROUPS, feature_names, stack
-from similarity.core.scoring import HybridScorer, fixed_logits
+from similarity.core.features import PAPER_GROUPS, feature_names
+from similarity.core.scoring import HybridScorer, calibrate, softmax_beside_none
 from similarity.suggestions import score_pair, suggest
 from tests.fixtures.model import add_questions
 from training.dataset import read_dataset
-from training.learning.fitting import Settings
+from training.learning.examples import make_examples
+from training.learning.fitting import Settings, network_logits
+from training.learning.history import Case, Part
 from training.learning.network import Hybrid
 from training.learning.progress import STAGES
+from training.learning.replay import profiles_when_asked
 from training.learning.saving import WEIGHTS_FILE, save_network
 from training.retraining import Options, retrain
 
@@ -83,19 +86,21 @@ class TestAHybridTrainedOnTheSample(TestCase):
         assert same.reasons
 
     def test_serving_and_training_give_the_same_scores(self):
-        engine = serving.current_engine()
-        network, draft = self.trained_network(engine), engine.read_draft(DRAFT)
-        evidence = engine.rank(draft).evidence
+        engine, dataset = serving.current_engine(), read_dataset()
+        model, history = engine.model, dataset.history
+        vectors, row = dataset.vectors(model.encoder, quietly), len(history.questions) - 1
+        profiles = profiles_when_asked(history, model, vectors)
+        names, categories = engine.version.manifest["network"]["features"], model.categorizer.predict(vectors[:, 1])
+        examples = make_examples(history, [Case(row, Part.FIT)], model, profiles, categories, names, quietly).take([0])
         with torch.no_grad():
-            logits = network.scorer(
-                torch.tensor(stack(evidence.features, engine.version.manifest["network"]["features"])),
-                network.read(torch.tensor(draft["tokens"][None]).long()),
-                network.read(torch.tensor(evidence.profiles["tokens"].copy()).long()),
-                None,
-                None,
-            )
-        served = engine.model.scorer.logits(draft, evidence) - fixed_logits(evidence)
-        assert served == pytest.approx(logits.numpy(), abs=1e-4)
+            trained = softmax_beside_none(network_logits(self.trained_network(engine), examples, profiles)[0].numpy())
+
+        served = engine.rank_stored(history.questions[row].id, older_only=True)
+
+        assert served.ids.tolist() == [history.questions[other].id for other in examples.rows[0]]
+        expected = calibrate(trained, *engine.version.manifest["network"]["calibration"])
+        # Word counts are the one difference: the served index has counted the question itself.
+        assert served.scores == pytest.approx(expected, rel=0.05, abs=1e-4)
 
     def test_training_changes_the_blstm_and_its_weights_change_the_served_scores(self):
         engine = serving.current_engine()
@@ -109,7 +114,7 @@ class TestAHybridTrainedOnTheSample(TestCase):
             self.addCleanup(shutil.rmtree, folder, ignore_errors=True)
             network.reader = reader
             entry = engine.version.manifest["network"]
-            save_network(network, entry["features"], engine.model.encoder.dimension, folder)
+            save_network(network, entry["features"], folder)
             engine.model.scorer = HybridScorer(folder, engine.model.lexicon, entry)
             shutil.rmtree(folder)
             return engine.rank(engine.read_draft(DRAFT)).scores

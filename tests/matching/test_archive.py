@@ -76,5 +76,12 @@ def test_any_text_gets_a_finite_score(title, body, stored):
 def test_the_speller_leaves_real_words_and_names_alone():
     speller = Speller([("password", 3), ("reset", 2), ("redirect", 9), ("roman", 4), ("pellwick", 1)])
     assert speller.mend("pasword will not rese") == "password will not reset"
-    for title in ("Visa for Oman", "the light is red", "redis timeout", "Ask Mr Pelwick today", "E1234 C# 13.1"):
+    for title in (
+        "Visa for Oman",
+        "the light is red",
+        "redis timeout",
+        "Timeout in Redi",
+        "Ask Mr Pelwick today",
+        "E1234 C# 13.1",
+    ):
         assert speller.mend(title) == title

@@ -110,6 +110,8 @@ class HardCases:
         for code in (1100, 1234, 1243, 1324, 1399):
             assert first(f"getting E{code} during sync") == f"Error E{code} when syncing"
 
+        assert first("Error E1234 when syncing 350 files") == "Error E1234 when syncing"
+
     def test_the_matching_version_comes_first(self):
         assert first("installing numpy for python 2") == "Install numpy on Python 2"
         assert first("installing numpy for python 3") == "Install numpy on Python 3"

@@ -6,6 +6,7 @@ from questions.models import Decision, PendingWork
 from questions.models.review import ReviewItem
 from similarity import indexing, serving, tasks, versions
 from similarity.suggestions import related, suggest
+from tests.fixtures.model import add_questions, confirm
 
 pytestmark = pytest.mark.usefixtures("starter")
 
@@ -29,6 +30,16 @@ def test_a_confirmation_helps_the_very_next_query(member, moderator):
     assert suggested("my first layer peels off") == [duplicate.pk]
     decisions.decide(moderator, duplicate, original, Decision.Verdict.DUPLICATE, origin=Decision.Origin.MANUAL)
     assert suggested("my first layer peels off") == [original.pk]
+
+
+def test_a_link_to_an_original_that_is_imported_later_reaches_the_index(member):
+    duplicate = posting.ask(member, "How do I reset my password?")
+    assert suggested("reset password") == [duplicate.pk]
+    [original] = add_questions("Resetting a forgotten password")
+    confirm((duplicate, original))
+    assert suggested("reset password") == [duplicate.pk]
+    indexing.catch_up()
+    assert suggested("reset password") == [original.pk]
 
 
 def test_a_likely_duplicate_is_scanned_once_and_waits_for_a_person(member):

@@ -7,8 +7,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import LinearSVC
 
 from similarity.core.categorizer import Categorizer
+from similarity.core.profiles import NO_CATEGORY
 
-NO_CATEGORY = -1
 FOLDS = 3
 FEWEST_PER_CATEGORY = FOLDS
 FEWEST_GRADED = 20

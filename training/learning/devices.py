@@ -45,8 +45,8 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 
 
 def gradient_scaler(device: torch.device) -> torch.amp.GradScaler:
-    """Keeps small gradients from vanishing in float16, which older GPUs use. Elsewhere it does nothing."""
-    return torch.amp.GradScaler(device.type, enabled=half_type(device) == torch.float16)
+    """Keeps small gradients from vanishing in float16, which older GPUs use, and cuDNN's LSTM may on any."""
+    return torch.amp.GradScaler(device.type, enabled=device.type == "cuda")
 
 
 def with_smaller_batches(work: Callable[[int], Result], batch_size: int, smallest: int = 1) -> Result:

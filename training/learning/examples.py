@@ -17,6 +17,8 @@ from training.learning.replay import replay
 
 # Many unmarked questions are duplicates that nobody closed.
 UNMARKED_WEIGHT = 0.5
+# A sampled question stands for those left out, but only so far, or a few would outweigh the prior.
+_MOST_STOOD_FOR = 5
 _HALF_TITLE_SHARE = 0.3
 _ABSENT = -1e4
 
@@ -69,7 +71,7 @@ def make_examples(
                     np.pad(stack(evidence.features, names), ((0, missing), (0, 0)), constant_values=np.nan),
                     np.pad(fixed_logits(evidence), (0, missing), constant_values=_ABSENT),
                     np.pad(history.is_right(case, evidence.rows), (0, missing)),
-                    np.float32(1 if case.origin else UNMARKED_WEIGHT),
+                    np.float32(1 if case.origin else UNMARKED_WEIGHT * min(case.weight, _MOST_STOOD_FOR)),
                     case.part == Part.TUNE,
                 )
             )

@@ -1,5 +1,6 @@
 """Fine-tunes a sentence encoder on pairs of texts, and encodes with the result on a GPU."""
 
+import functools
 import itertools
 import math
 import random
@@ -67,6 +68,10 @@ def fine_tune(
     return Path(folder)
 
 
+# A forum is encoded in many calls.
+_model_to_encode_with = functools.lru_cache(maxsize=1)(load_model)
+
+
 def encode_on_device(
     folder: str | Path,
     texts: Sequence[str],
@@ -75,7 +80,7 @@ def encode_on_device(
 ) -> np.ndarray:
     """What `Encoder.encode` gives for this model's export, but for rounding. On a CPU, `Encoder` is faster."""
     chosen = pick_device(device)
-    model = load_model(folder, chosen)
+    model = _model_to_encode_with(folder, chosen)
     vectors = np.empty((len(texts), model.get_embedding_dimension()), dtype=np.float32)
 
     @torch.no_grad()

@@ -44,7 +44,7 @@ _LIKENESS = (*feature_names(["encoder", "words", "overlap", "duplicates"]), "mea
 _UNLIKENESS = ("missing_names", "extra_names", "group_missing_names", "place")
 _SIGNS = dict.fromkeys(_LIKENESS, 1.0) | dict.fromkeys(_UNLIKENESS, -1.0)
 # These cannot change the order, so they are free to explain a crowd of alike but unmarked questions.
-_PER_DRAFT, _FREE_SPREAD = {*GROUPS["rivals"], *GROUPS["draft"]} - {"place"}, 1.5
+_PER_DRAFT, _FREE_SPREAD = {*GROUPS["rivals"], *GROUPS["draft"]} - {"place", "typicality"}, 1.5
 _WRONG_SIGN_COST = 2000
 _LABELS_FOR_HALF_SPREAD = 200
 _FEWEST_TO_STOP_ON = 30
@@ -133,8 +133,6 @@ def network_logits(network: Hybrid, examples: Examples, profiles: np.ndarray) ->
             tensor(examples.features),
             states[: len(examples), None].float(),
             states[len(examples) :][tensor(places)].float(),
-            tensor(examples.drafts["vector"][:, None]),
-            tensor(profiles["vector"][examples.rows]),
         )
     return logits + tensor(examples.offsets)
 

@@ -84,7 +84,15 @@ class History:
                 case.origin = judgement.origin
             else:
                 case.rejected.add(earlier)
-        first_of_family = set(np.unique(self.family, return_index=True)[1].tolist())
+        families, firsts = np.unique(self.family, return_index=True)
+        first_of = dict(zip(families.tolist(), firsts.tolist(), strict=True))
+        for judgement in self.judgements:
+            # Reports closed against a later post each still repeated the first report.
+            row = self.row_of[judgement.question_id]
+            if judgement.duplicate and (first := first_of[self.family[row]]) < row:
+                case = judged.setdefault(row, Case(row, part_of(judgement.question_id), judgement.origin))
+                case.originals = case.originals or {first}
+        first_of_family = set(first_of.values())
         unmarked = [
             Case(row, part_of(question.id))
             for row, question in enumerate(self.questions)

@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import minimize
 
+from similarity.core.archive import Archive
+from similarity.core.index import Levels
 from similarity.core.model import Model
+from similarity.core.profiles import NO_CATEGORY, Text
 from similarity.core.scoring import calibrate, log_odds
 from training.learning.history import Case, History
-from training.learning.replay import profiles_when_asked, replay
+from training.learning.replay import empty_archive, profiles_when_asked, replay
 
 SHOWN = 5
 _FEWEST_FOR_PRECISION = 10
@@ -23,26 +26,46 @@ class Trial:
     case: Case
     scores: np.ndarray
     right: np.ndarray
+    title_alone: "Trial | None" = None
 
     @property
     def reciprocal_rank(self) -> float:
         return 1 / (int(self.right.argmax()) + 1) if self.right.any() else 0.0
 
+    @property
+    def worth(self) -> float:
+        """What the gate compares. Askers see suggestions before they write a body, so both moments count."""
+        return (self.reciprocal_rank + (self.title_alone or self).reciprocal_rank) / 2
+
     def calibrated(self, slope: float, intercept: float) -> "Trial":
         return replace(self, scores=calibrate(self.scores, slope, intercept))
 
 
-def run_trials(history: History, cases: Sequence[Case], model: Model, vectors: np.ndarray, floor: float) -> list[Trial]:
+def run_trials(
+    history: History, cases: Sequence[Case], model: Model, vectors: np.ndarray, categories: np.ndarray | None = None
+) -> list[Trial]:
+    """`categories` are out-of-fold predictions, for a model whose own categorizer was fitted on these cases."""
     if not cases:
         return []
-    trials = []
-    for case, archive in replay(history, model, profiles_when_asked(history, model, vectors), cases):
-        draft = model.draft(replace(history.questions[case.row].text, answers=()), vectors[case.row])
-        ranking = model.rank(archive, draft)
+    profiles = profiles_when_asked(history, model, vectors)
+    whole_forum = empty_archive(profiles)
+    whole_forum.put(range(len(profiles)), profiles)
+    floor = Levels.measure(whole_forum, model.unrelated).floor
+
+    def trial(case: Case, archive: Archive, text: Text, text_vectors: np.ndarray) -> Trial:
+        ranking = model.rank(archive, model.draft(text, text_vectors))
         assert ranking is not None  # Every case has an earlier question.
         shown = ranking.best_first(floor)[:SHOWN]
-        right = history.is_right(case, ranking.ids[shown])
-        trials.append(Trial(case, ranking.scores[shown], right))
+        return Trial(case, ranking.scores[shown], history.is_right(case, ranking.ids[shown]))
+
+    trials = []
+    for case, archive in replay(history, model, profiles, cases):
+        asked = history.questions[case.row].text
+        text = Text(asked.title, asked.body, category=NO_CATEGORY if categories is None else categories[case.row])
+        whole = trial(case, archive, text, vectors[case.row])
+        if case.originals and text.body:
+            whole = replace(whole, title_alone=trial(case, archive, replace(text, body=""), vectors[case.row, [0, 0]]))
+        trials.append(whole)
     return trials
 
 

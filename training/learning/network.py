@@ -79,7 +79,12 @@ class Scorer(nn.Module):
             nn.init.zeros_(parameter)
 
     def forward(
-        self, features: Tensor, draft_states: Tensor, states: Tensor, draft_vectors: Tensor, vectors: Tensor
+        self,
+        features: Tensor,
+        draft_states: Tensor,
+        states: Tensor,
+        draft_vectors: Tensor | None = None,
+        vectors: Tensor | None = None,
     ) -> Tensor:
         """One logit per pair. The draft's tensors may have size 1 where they are the same for all its pairs."""
         standard = self.standardise(features)
@@ -87,6 +92,7 @@ class Scorer(nn.Module):
         if self.state_size:
             merged += [self.dropout(draft_states * states), self.dropout((draft_states - states).abs())]
         if self.vector_size:
+            assert draft_vectors is not None and vectors is not None
             merged += [
                 self.dropout(draft_vectors * vectors * self.vector_size / 2),
                 self.dropout((draft_vectors - vectors).abs() * self.vector_size**0.5 / 2),

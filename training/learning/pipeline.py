@@ -15,7 +15,7 @@ from similarity.core.text import tokenize
 from training.learning.categories import FittedCategorizer, fit_categorizer
 from training.learning.examples import make_examples
 from training.learning.fitting import Settings, fit_hybrid
-from training.learning.history import Case, History, Part
+from training.learning.history import Case, History, Part, part_of
 from training.learning.network import Hybrid
 from training.learning.progress import Progress, Report
 from training.learning.replay import profiles_when_asked
@@ -77,7 +77,7 @@ def train_network(
     )
     fit_hybrid(network, examples, profiles, names, settings, device, report)
     reader.lexicon.save(folder)
-    return save_network(network, names, reader.encoder.dimension, folder)
+    return save_network(network, names, folder)
 
 
 def share_with_encoder(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
@@ -92,11 +92,9 @@ def share_with_encoder(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
     return given, [case for case in cases if case.row not in dropped]
 
 
-def encoder_pairs(
-    history: History, given: Sequence[Case], others: Sequence[Case]
-) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    """Matching pairs (duplicates, and titles with their bodies) and rejected ones. `others` are never shown."""
-    unseen = {case.row for case in others if case.part != Part.FIT}
+def encoder_pairs(history: History, given: Sequence[Case]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """Matching pairs (duplicates, and titles with their bodies) and rejected ones. All are of the fit part."""
+    unseen = {row for row, question in enumerate(history.questions) if part_of(question.id) != Part.FIT}
     texts = [question.text for question in history.questions]
 
     def pairs(case: Case, rows: set[int]) -> list[tuple[str, str]]:

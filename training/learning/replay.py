@@ -16,12 +16,16 @@ def profiles_when_asked(history: History, model: Model, vectors: np.ndarray) -> 
     return model.profiles([replace(question.text, answers=()) for question in history.questions], vectors)
 
 
+def empty_archive(profiles: np.ndarray) -> Archive:
+    return Archive(profiles.dtype, profiles["vector"][:: len(profiles) // 500 + 1].mean(axis=0), len(profiles))
+
+
 def replay(
     history: History, model: Model, profiles: np.ndarray, cases: Sequence[Case]
 ) -> Iterator[tuple[Case, Archive]]:
     """`cases` are in order. The archive holds only earlier questions, answers and decisions; its ids are rows."""
     questions = history.questions
-    archive = Archive(profiles.dtype, profiles["vector"][:: len(profiles) // 500 + 1].mean(axis=0), len(profiles))
+    archive = empty_archive(profiles)
     links = deque(sorted(_links(history)))
     answers = deque(sorted(_answers(history) if model.lexicon else ()))
     for case in cases:

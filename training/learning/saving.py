@@ -14,7 +14,7 @@ from training.learning.network import Hybrid
 WEIGHTS_FILE = "network.safetensors"
 
 
-def save_network(network: Hybrid, names: Sequence[str], encoder_dimension: int, folder: Path) -> dict[str, Any]:
+def save_network(network: Hybrid, names: Sequence[str], folder: Path) -> dict[str, Any]:
     """Returns the manifest's `network` entry, as yet uncalibrated."""
     scorer = network.scorer
     # The embedding is the lexicon's table, which the bundle already holds.
@@ -29,10 +29,8 @@ def save_network(network: Hybrid, names: Sequence[str], encoder_dimension: int, 
         "features": torch.zeros(2, len(names)),
         "draft_states": torch.zeros(1, scorer.state_size),
         "states": torch.zeros(2, scorer.state_size),
-        "draft_vectors": torch.zeros(1, encoder_dimension),
-        "vectors": torch.zeros(2, encoder_dimension),
     }
-    _export(scorer, given, {name: {0: "pairs"} for name in ("features", "states", "vectors")}, folder / SCORER_FILE)
+    _export(scorer, given, {name: {0: "pairs"} for name in ("features", "states")}, folder / SCORER_FILE)
     return {
         "features": list(names),
         "state_size": scorer.state_size,

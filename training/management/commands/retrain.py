@@ -49,7 +49,7 @@ class Command(BaseCommand):
                 self.stderr.write(run.log)
             raise CommandError(f"{run} {run.state}. {run.message}")
         if run.activated and run.version:
-            deploying.wait_until_served(run.version)
+            deploying.serving_processes().wait_until_all(version=run.version)
         self.stdout.write(f"Gate: {run.verdict}. {run.explanation}")
         self.stdout.write(run.message)
 
