@@ -61,14 +61,20 @@ def fit_hybrid(
     report: Report,
 ) -> None:
     fit, tune = examples.take(~examples.tuning), examples.take(examples.tuning)
-    linear_logits = fit_linear(network, fit, names, settings)
-    start = copy.deepcopy(network.state_dict())
 
     def attempt(batch_size: int) -> None:
         network.load_state_dict(start)
         _fit_correction(network.to(device), fit, tune, linear_logits, profiles, settings, batch_size, report)
 
-    with_smaller_batches(attempt, settings.batch_size)
+    # Its operations are so small that threads mostly wait for each other, above all beside busy web processes.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        linear_logits = fit_linear(network, fit, names, settings)
+        start = copy.deepcopy(network.state_dict())
+        with_smaller_batches(attempt, settings.batch_size)
+    finally:
+        torch.set_num_threads(threads)
     network.cpu().eval()
 
 
