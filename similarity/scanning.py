@@ -5,7 +5,6 @@ import random
 from dataclasses import dataclass
 from datetime import timedelta
 
-import numpy as np
 from django.utils import timezone
 
 from questions import review
@@ -97,12 +96,14 @@ def review_choices(version: ModelVersion) -> list[dict[str, float]]:
 
 def _strength(engine: Engine, score: float, relatedness: float) -> float:
     """The best candidate as a multiple of the threshold for review."""
+    likeness = relatedness / engine.index.levels.review
     if not engine.model.scorer.calibrated:
-        return relatedness / engine.index.levels.review
+        return likeness
     precision = Deployment.objects.get().review_precision
-    point = _operating_point(engine.version, precision)
-    # With no held-out evidence, a calibrated probability is itself the expected precision.
-    return float(np.maximum(score / (point["threshold"] if point else precision), relatedness >= NEAR_COPY))
+    if point := _operating_point(engine.version, precision):
+        return max(score / point["threshold"], relatedness >= NEAR_COPY)
+    # Too few decisions to reach that precision. An empty queue would bring no more, so the starter's rule applies too.
+    return max(score / precision, likeness)
 
 
 def _operating_point(version: ModelVersion, precision: float) -> dict[str, float] | None:
