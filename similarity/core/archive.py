@@ -118,6 +118,8 @@ class Archive:
         vars(archive).update(columns, size=sizes["size"])
         archive._know_ids_up_to(int(archive.ids.max(initial=0)))
         archive._row_of[archive.ids[: archive.size]] = np.arange(archive.size)
+        # Reading a little of every row maps its page now. A query would otherwise meet a thousand page faults.
+        archive.profiles["length"].sum()
         return archive
 
     def _nearest_by_code(self, vector: np.ndarray, size: int) -> np.ndarray:
@@ -125,12 +127,14 @@ class Archive:
         query, stored, found = map(faiss.swig_ptr, (code, self.codes, distances))
         faiss.hammings(query, stored, 1, size, code.size, found)  # type: ignore[attr-defined]
         # A sample finds the cut-off far faster than a partition of every distance would.
-        step = min(size // 2000, 16)
-        cut_off = np.partition(distances[::step], _RESCORED // step)[_RESCORED // step]
+        step = min(size // 2000, 16 + size // 20_000)
+        # In a larger forum, more questions share each distance.
+        wanted = max(_RESCORED, int(3 * size**0.5))
+        cut_off = np.partition(distances[::step], wanted // step)[wanted // step]
         rows = np.flatnonzero(distances <= cut_off)
         rows = rows[self.active[rows]]
-        if len(rows) > 2 * _RESCORED:
-            rows = rows[np.argpartition(distances[rows], 2 * _RESCORED)[: 2 * _RESCORED]]
+        if len(rows) > 2 * wanted:
+            rows = rows[np.argpartition(distances[rows], 2 * wanted)[: 2 * wanted]]
         return rows
 
     def _codes(self, vectors: np.ndarray) -> np.ndarray:
