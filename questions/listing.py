@@ -1,6 +1,6 @@
 """Questions as a list shows them, in a fixed number of queries."""
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Left
 
 from questions.models import Answer, Question, Tag
@@ -16,7 +16,8 @@ def as_rows(questions: QuerySet[Question]) -> QuerySet[Question]:
         .defer("revision__body", "revision__body_html", "revision__text")
         .annotate(
             excerpt=Left("revision__text", EXCERPT_LENGTH),
-            solved=Exists(Answer.objects.filter(question=OuterRef("pk"), accepted=True)),
+            # Not EXISTS, for which PostgreSQL may read every answer of the forum to show 25 rows.
+            solved=Subquery(Answer.objects.filter(question=OuterRef("pk"), accepted=True).values("accepted")[:1]),
         )
         .prefetch_related("tags")
     )
