@@ -11,6 +11,7 @@ import onnxruntime
 from similarity.core.evidence import Evidence
 from similarity.core.features import GROUPS, Features, dice, stack
 from similarity.core.lexicon import PADDING, Lexicon
+from similarity.core.ordering import pooled, preferences
 
 # Few forums have enough labels to learn that these matter, so no training may unlearn them.
 CONTRAST_WEIGHTS = {
@@ -23,7 +24,6 @@ STARTER_WEIGHTS = {"group_best": 1.0, "group_coverage": 0.15, "typicality": -0.3
 _STARTER_CEILING = 1.25
 _LOGITS_PER_CONTRAST = 15
 _TWINS = 0.65
-_NEAR_COPY, _LOGITS_PER_COPY = 0.85, 6
 
 READER_FILE, SCORER_FILE = "reader.onnx", "scorer.onnx"
 
@@ -45,11 +45,8 @@ def contrast(evidence: Evidence) -> np.ndarray:
 
 
 def fixed_logits(evidence: Evidence) -> np.ndarray:
-    """Added to a network's logits. History holds too few contrasts and near copies to learn them from."""
-    copied = np.maximum(evidence.features["group_best_title"] - _NEAR_COPY, 0) / (1 - _NEAR_COPY)
-    # A big group about one place must not absorb a draft that names another.
-    named = evidence.features["group_name_share"]
-    return _LOGITS_PER_CONTRAST * contrast(evidence) + _LOGITS_PER_COPY * copied**2 + (named - named.max())
+    """Added to a network's logits. History holds too few contrasts to learn them from."""
+    return _LOGITS_PER_CONTRAST * contrast(evidence)
 
 
 def relatedness(features: Features) -> np.ndarray:
@@ -130,7 +127,9 @@ class HybridScorer:
         return self._scorer.run(None, inputs)[0] + fixed_logits(evidence)
 
     def scores(self, draft: np.void, evidence: Evidence) -> np.ndarray:
-        return calibrate(softmax_beside_none(self.logits(draft, evidence)), *self.network["calibration"])
+        logits, features = self.logits(draft, evidence), evidence.features
+        priority = logits + preferences(features) + self.network.get("head_start", 0.0) * ~features["has_duplicates"]
+        return calibrate(pooled(softmax_beside_none(logits), priority), *self.network["calibration"])
 
     def support(self, evidence: Evidence) -> Features:
         """What each group of features adds to the network's linear score, against an average candidate."""
@@ -143,7 +142,7 @@ class HybridScorer:
             alone = ~evidence.features["has_duplicates"] & (group_of[name] == "duplicates")
             support[group_of[name]] += column * ~alone
             support["encoder"] += column * alone
-        return support | {"contrasts": _LOGITS_PER_CONTRAST * contrast(evidence)}
+        return support | {"contrasts": fixed_logits(evidence)}
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:

@@ -14,6 +14,7 @@ from questions.importing.sample import load_sample
 from questions.models import Decision, Question
 from similarity import indexing, serving, store, versions
 from similarity.core.features import PAPER_GROUPS, feature_names
+from similarity.core.ordering import pooled
 from similarity.core.scoring import HybridScorer, calibrate, softmax_beside_none
 from similarity.suggestions import score_pair, suggest
 from tests.fixtures.model import add_questions
@@ -93,7 +94,9 @@ class TestAHybridTrainedOnTheSample(TestCase):
         names, categories = engine.version.manifest["network"]["features"], model.categorizer.predict(vectors[:, 1])
         examples = make_examples(history, [Case(row, Part.FIT)], model, profiles, categories, names, quietly).take([0])
         with torch.no_grad():
-            trained = softmax_beside_none(network_logits(self.trained_network(engine), examples, profiles)[0].numpy())
+            logits = network_logits(self.trained_network(engine), examples, profiles)[0].numpy()
+        priority = logits + examples.preferences[0] + model.scorer.network["head_start"] * examples.alone[0]
+        trained = pooled(softmax_beside_none(logits), priority)
 
         served = engine.rank_stored(history.questions[row].id, older_only=True)
 

@@ -9,8 +9,9 @@ import numpy as np
 from similarity.core.evidence import CANDIDATES, gather
 from similarity.core.features import stack
 from similarity.core.model import Model, encode_texts
+from similarity.core.ordering import preferences
 from similarity.core.profiles import Text
-from similarity.core.scoring import fixed_logits
+from similarity.core.scoring import StarterScorer, fixed_logits
 from training.learning.history import Case, History, Part
 from training.learning.progress import Progress, Report
 from training.learning.replay import replay
@@ -34,6 +35,9 @@ class Examples:
     right: np.ndarray  # All False means "none of these".
     weights: np.ndarray
     tuning: np.ndarray
+    alone: np.ndarray  # Which candidates had no duplicates.
+    preferences: np.ndarray
+    starter_scores: np.ndarray
 
     def __len__(self) -> int:
         return len(self.drafts)
@@ -73,6 +77,9 @@ def make_examples(
                     np.pad(history.is_right(case, evidence.rows), (0, missing)),
                     np.float32(1 if case.origin else UNMARKED_WEIGHT * min(case.weight, _MOST_STOOD_FOR)),
                     case.part == Part.TUNE,
+                    np.pad(~evidence.features["has_duplicates"], (0, missing)),
+                    np.pad(preferences(evidence.features), (0, missing)),
+                    np.pad(StarterScorer().scores(draft, evidence), (0, missing)),
                 )
             )
         if done % 100 == 0:

@@ -143,8 +143,7 @@ def network_logits(network: Hybrid, examples: Examples, profiles: np.ndarray) ->
     return logits + tensor(examples.offsets)
 
 
-def _mean_loss(network: Hybrid, examples: Examples, profiles: np.ndarray) -> Tensor:
-    logits = network_logits(network, examples, profiles)
+def _mean_loss(logits: Tensor, examples: Examples) -> Tensor:
     losses = listwise_loss(logits, torch.from_numpy(examples.right).to(logits.device))
     return (losses * torch.from_numpy(examples.weights).to(logits.device)).mean()
 
@@ -180,7 +179,7 @@ def _fit_correction(
         for step, chosen in enumerate(np.array_split(chance.permutation(len(fit)), steps), 1):
             batch = _shortlist(fit.take(chosen), linear_logits[chosen], settings, chance)
             with mixed_precision(device):
-                loss = _mean_loss(network, batch, profiles)
+                loss = _mean_loss(network_logits(network, batch, profiles), batch)
             optimiser.zero_grad()
             scaler.scale(loss).backward()
             scaler.step(optimiser)
@@ -188,8 +187,9 @@ def _fit_correction(
             averaged.update_parameters(network)
             recent.append(loss.item())
             report(Progress("network", epoch * steps + step, epochs * steps, float(np.mean(recent))))
-        tune_loss = held_out_loss(judged, tune, profiles, batch_size) if can_stop_early else 0.0
+        tune_loss = 0.0
         if can_stop_early:
+            tune_loss = _mean_loss(predicted_logits(judged, tune, profiles, batch_size), tune).item()
             message = f"Epoch {epoch + 1}: held-out loss {tune_loss:.4f}"
             report(Progress("network", (epoch + 1) * steps, epochs * steps, message=message))
         if tune_loss <= best[0]:
@@ -200,11 +200,9 @@ def _fit_correction(
 
 
 @torch.no_grad()
-def held_out_loss(network: Hybrid, examples: Examples, profiles: np.ndarray, batch_size: int) -> float:
+def predicted_logits(network: Hybrid, examples: Examples, profiles: np.ndarray, batch_size: int) -> Tensor:
     batches = np.array_split(np.arange(len(examples)), -(-len(examples) // (8 * batch_size)))
-    return sum(_mean_loss(network, examples.take(rows), profiles).item() * len(rows) for rows in batches) / len(
-        examples
-    )
+    return torch.cat([network_logits(network, examples.take(rows), profiles) for rows in batches])
 
 
 def _shortlist(batch: Examples, logits: np.ndarray, settings: Settings, chance: np.random.Generator) -> Examples:

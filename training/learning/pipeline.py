@@ -14,7 +14,8 @@ from similarity.core.profiles import MAX_CHARACTERS, NO_CATEGORY
 from similarity.core.text import tokenize
 from training.learning.categories import FittedCategorizer, fit_categorizer
 from training.learning.examples import make_examples
-from training.learning.fitting import Settings, fit_hybrid
+from training.learning.fitting import Settings, fit_hybrid, predicted_logits
+from training.learning.head_start import first_duplicates, least_head_start
 from training.learning.history import Case, History, Part, part_of
 from training.learning.network import Hybrid
 from training.learning.progress import Progress, Report
@@ -77,7 +78,10 @@ def train_network(
     )
     fit_hybrid(network, examples, profiles, names, settings, device, report)
     reader.lexicon.save(folder)
-    return save_network(network, names, folder)
+    head_start = 0.0
+    if firsts := first_duplicates(examples):
+        head_start = least_head_start(firsts, predicted_logits(network, firsts, profiles, settings.batch_size).numpy())
+    return save_network(network, names, folder) | {"head_start": head_start}
 
 
 def share_with_encoder(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:

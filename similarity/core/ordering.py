@@ -1,0 +1,35 @@
+"""Orders a hybrid's candidates by more than their probability, and keeps their scores probabilities."""
+
+import numpy as np
+
+from similarity.core.features import Features
+
+_NEAR_COPY, _LOGITS_PER_COPY = 0.85, 6
+_TIE_BREAK = 1e-4
+
+
+def preferences(features: Features) -> np.ndarray:
+    """Logits for what an asker expects to see first, however seldom moderators closed such pairs."""
+    copied = np.maximum(features["group_best_title"] - _NEAR_COPY, 0) / (1 - _NEAR_COPY)
+    # A big group about one place must not absorb a draft that names another.
+    return _LOGITS_PER_COPY * copied**2 + features["group_name_share"]
+
+
+def pooled(shares: np.ndarray, priority: np.ndarray) -> np.ndarray:
+    """Shares that fall with `priority`. Where the two disagree, the candidates split their total evenly.
+
+    This is isotonic regression, which keeps calibration. SciPy has it, but is too large for every web process.
+    """
+    order = np.argsort(-priority, kind="stable")
+    means: list[float] = []
+    sizes: list[int] = []
+    for mean in shares[order].tolist():
+        size = 1
+        while means and means[-1] < mean:
+            mean = (mean * size + means.pop() * sizes[-1]) / (size + sizes[-1])
+            size += sizes.pop()
+        means.append(mean)
+        sizes.append(size)
+    falling = np.empty(len(shares))
+    falling[order] = np.repeat(means, sizes) * (1 - _TIE_BREAK * np.arange(len(shares)))
+    return falling
