@@ -11,6 +11,7 @@ PARTS: dict[str, work.Part] = {
     "cold": comparison.cold,
     "unrelated": comparison.unrelated,
     "curve": learning.curve,
+    "tuning": learning.fine_tuning,
     "dumps": dumps.replay,
     "ablation": learning.ablation,
 }

@@ -1,6 +1,7 @@
-"""What the product learns from: more decisions (the learning curve), and each kind of evidence (the ablation)."""
+"""What the product gains from more decisions (the learning curve), fine-tuning, and each kind of evidence."""
 
 import random
+import time
 from functools import partial
 from typing import Any
 
@@ -45,6 +46,29 @@ def curve(work: Work) -> Tables:
         )
     (work.options.plot or work.folder / "learning-curve.svg").write_text(plot.learning_curve(lines))
     return {"travel: what is served after `retrain`, against the starter with the same decisions": rows}
+
+
+def fine_tuning(work: Work) -> Tables:
+    forum, queries = data.forum(work.data, "travel"), data.queries(work.data, "travel")
+
+    def run(option: str) -> dict[str, Any]:
+        with work.scratch_site(product.imported(work, "travel")) as site:
+            started = time.monotonic()
+            version = product.retrain(site, option) | {"seconds": time.monotonic() - started}
+            site.call("actions.activate_newest")
+            return version | {"rankings": product.ask(site, product.titles(queries))}
+
+    runs = {name: work.result(f"tuning{name}", partial(run, name)) for name in ("--no-fine-tune", "--fine-tune")}
+    outcomes = {name: scoring.judge(forum, queries, measured["rankings"]) for name, measured in runs.items()}
+    return {
+        "travel: retrained with and without fine-tuning the encoder": [
+            {"option": f"`{name}`", "gate": runs[name]["verdict"], "seconds": runs[name]["seconds"]}
+            | scoring.hit_rates(own)
+            | {"queue@100": scoring.queue_precision(own)}
+            | scoring.gains(own, outcomes["--no-fine-tune"], "change")
+            for name, own in outcomes.items()
+        ]
+    }
 
 
 def ablation(work: Work) -> Tables:

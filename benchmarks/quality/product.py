@@ -19,9 +19,9 @@ def ask(site: Site, drafts: list[dict[str, str]]) -> list[Ranking]:
         return [ranking_of(client.suggest(draft)["results"]) for draft in drafts]
 
 
-def retrain(site: Site) -> dict[str, Any]:
+def retrain(site: Site, *options: str) -> dict[str, Any]:
     """The new version serves only if it passes the gate."""
-    site.command("retrain", "--device=cpu")
+    site.command("retrain", "--device=cpu", *options)
     return site.call("actions.newest_version")
 
 
