@@ -1,12 +1,13 @@
 """Suggestions for a draft, and the other look-ups that pages and the API make in the live model."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 from django.db.models import F
 from django.db.models.functions import Left
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 
 from questions import markup
 from questions.models import Category, Question
@@ -103,10 +104,17 @@ def _results(viewer: Viewer, ranking: Ranking | None, floor: float, limit: int) 
     return [_result(rows[pk], scores[pk]) for pk in [pk for pk in scores if pk in rows][:limit]]
 
 
+@cache
+def _around_id(script_prefix: str) -> tuple[str, str]:
+    """The two ends of a question's URL. The prefix is the only other thing that `reverse` depends on."""
+    before, _, after = reverse("question", args=[0]).rpartition("0")
+    return before, after
+
+
 def _result(row: dict[str, Any], score: float) -> Result:
     opening, state = " ".join(row.pop("opening").split()), row.pop("state")
     return row | {
-        "url": reverse("question", args=[row["id"]]),
+        "url": str(row["id"]).join(_around_id(get_script_prefix())),
         "score": float(f"{score:.5g}"),
         "excerpt": opening if len(opening) <= _EXCERPT_LENGTH else opening[:_EXCERPT_LENGTH].rsplit(" ", 1)[0] + "…",
         "answered": row["answer_count"] > 0,

@@ -1,6 +1,7 @@
 """What the API's views share: paging, reading a request's fields, and one scope each for reading and writing."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from django.db.models import QuerySet
@@ -24,9 +25,13 @@ def id_field(**options: Any) -> serializers.IntegerField:
 
 
 def validated(serializer: type[serializers.Serializer], data: object) -> dict[str, Any]:
-    fields = serializer(data=data)
-    fields.is_valid(raise_exception=True)
-    return dict(fields.validated_data)
+    return dict(_validator(serializer).run_validation(data))
+
+
+@cache
+def _validator(serializer: type[serializers.Serializer]) -> serializers.Serializer:
+    """One for all requests: building a serializer's fields costs more than checking them."""
+    return serializer()
 
 
 def read_body(serializer: type[serializers.Serializer], request: Request) -> dict[str, Any]:

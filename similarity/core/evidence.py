@@ -51,8 +51,9 @@ def gather(
 
     rows = np.array(originals)
     profiles = archive.profiles[rows]
-    features = pair_features(draft, profiles, archive.rarity, lexicon, unrelated)
-    features |= _group_features(archive, draft, originals, unrelated, archive.size if before is None else before)
+    stems = Stems(draft, archive.rarity)
+    features = pair_features(draft, profiles, stems, lexicon, unrelated)
+    features |= _group_features(archive, draft, stems, originals, unrelated, archive.size if before is None else before)
     best = features["group_best"]
     typical = closeness(profiles["vector"] @ archive.centre, unrelated)
     features |= {
@@ -69,7 +70,9 @@ def gather(
     return Evidence(rows, profiles, features)
 
 
-def _group_features(archive: Archive, draft: np.void, originals: list[int], unrelated: float, now: int) -> Features:
+def _group_features(
+    archive: Archive, draft: np.void, stems: Stems, originals: list[int], unrelated: float, now: int
+) -> Features:
     # As in training, a question that was asked later is no evidence.
     earlier = [sorted(other for other in archive.duplicates_of.get(row, ()) if other < now) for row in originals]
     groups = [[row, *others[-_MOST_WORDINGS:]] for row, others in zip(originals, earlier, strict=True)]
@@ -89,7 +92,6 @@ def _group_features(archive: Archive, draft: np.void, originals: list[int], unre
     close = closeness((1 - _TITLE_WEIGHT) * cosines + _TITLE_WEIGHT * title_cosines, unrelated)
     membership = np.repeat(np.eye(len(groups), dtype=np.float32), sizes, axis=1)
 
-    stems = Stems(draft, archive.rarity)
     keys = archive.profiles["keys"][rows]
     width = max(int(keys.any(axis=0).sum()), 1)
     present = stems.find(keys[:, :width], archive.profiles["kinds"][rows, :width])[1] >= 0

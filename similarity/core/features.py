@@ -68,6 +68,7 @@ class Stems:
         keys, kinds = (draft["keys"][present], draft["kinds"][present]) if present.any() else (np.ones(1, "u4"), [0])
         order = np.argsort(keys)
         self.keys, self.kinds = keys[order], np.asarray(kinds, "u1")[order]
+        self.rarity = rarity
         self.share = rarity.share(self.keys)
         self.weights = _weights(self.share, self.kinds)
 
@@ -85,7 +86,7 @@ class Stems:
 
 
 def pair_features(
-    draft: np.void, questions: np.ndarray, rarity: Rarity, lexicon: Lexicon | None, unrelated: float = 0.0
+    draft: np.void, questions: np.ndarray, stems: Stems, lexicon: Lexicon | None, unrelated: float = 0.0
 ) -> Features:
     """Every feature of `PAIR_GROUPS`. The starter has no lexicon and gets those that need none."""
     count = len(questions)
@@ -93,7 +94,7 @@ def pair_features(
         "has_body": np.full(count, draft["length"] > draft["title_length"]),
         "title_length": np.full(count, np.log1p(float(draft["title_length"]))),
     }
-    features |= _word_features(draft, questions, rarity)
+    features |= _word_features(draft, questions, stems)
     if lexicon is not None:
         features |= _form_features(draft, questions)
         features |= _alignment_features(draft, questions, lexicon)
@@ -115,15 +116,14 @@ def _weights(share: np.ndarray, kinds: np.ndarray) -> np.ndarray:
     return -np.log(share) * importance
 
 
-def _word_features(draft: np.void, questions: np.ndarray, rarity: Rarity) -> Features:
-    stems = Stems(draft, rarity)
+def _word_features(draft: np.void, questions: np.ndarray, stems: Stems) -> Features:
     width = max(int(questions["keys"].any(axis=0).sum()), 1)
     keys, kinds = questions["keys"][:, :width], questions["kinds"][:, :width]
     shared, found = stems.find(keys, kinds)
     present = found >= 0
     found_kinds = np.maximum(found, 0)
     in_title = (kinds & words.IN_TITLE) > 0
-    title_weights = _weights(rarity.share(keys), kinds) * in_title
+    title_weights = _weights(stems.rarity.share(keys), kinds) * in_title
 
     def overlap(kind: int) -> np.ndarray:
         ours = (stems.kinds & kind) > 0

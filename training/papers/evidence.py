@@ -11,7 +11,7 @@ import torch
 from similarity.core import features, lexicon, profiles, words
 from similarity.core.encoder import Encoder
 from similarity.core.encoder_export import exported_encoder
-from similarity.core.features import PAIR_GROUPS, Features, encoder_features, feature_names, pair_features, stack
+from similarity.core.features import PAIR_GROUPS, Features, Stems, encoder_features, feature_names, pair_features, stack
 from similarity.core.lexicon import Rarity
 from similarity.core.profiles import NO_CATEGORY, Text, make_profiles
 from training.learning.categories import fit_categorizer
@@ -103,6 +103,7 @@ class Evidence:
         table = np.empty((len(data.pairs), len(names)), np.float32)
         with study.progress("Features", len(table), "pair") as bar:
             for row, (asked, other) in zip(table, data.ends, strict=True):
-                row[:] = stack(pair_features(known[asked], known[[other]], rarity, study.lexicon), names)[0]
+                stems = Stems(known[asked], rarity)
+                row[:] = stack(pair_features(known[asked], known[[other]], stems, study.lexicon), names)[0]
                 bar.update()
         return dict(zip(names, table.T, strict=True))
