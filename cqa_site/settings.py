@@ -224,6 +224,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "similarity.tasks.process_pending": 10,
+        "similarity.tasks.rescore_queue": 10,
         "similarity.imports.tasks.resume_imports": 30,
         "similarity.sweeps.tasks.resume_sweeps": 30,
         "questions.desk.tasks.send_notice_emails": 60,

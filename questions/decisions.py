@@ -111,7 +111,7 @@ def record(
     decision = Decision(**vars(judged), action=action, moderator=action.moderator, verdict=verdict)
     decision.origin = origin or _origin(proposal)
     if item and proposal and proposal.score is not None and _is_current(item, proposal, question):
-        decision.model_version, decision.score = item.model_version, proposal.score
+        decision.model_version, decision.score = item.scored_by, proposal.score
     decision.save()
 
     if appealed and shown_original and confirming and not swap:

@@ -46,7 +46,8 @@ def submit(
     if item.from_model:
         item.source = Source.SWEEP if sweep else Source.NEAR_MISS if near_miss else Source.SCAN
         item.sweep = sweep
-    item.revision, item.model_version, item.calibrated = revision, model_version, calibrated
+    item.revision, item.calibrated = revision, calibrated
+    item.model_version = item.scored_by = model_version
     item.save()
 
     item.candidates.filter(pinned=False).delete()
@@ -62,6 +63,30 @@ def submit(
         update_fields=["revision", "score", "reasons"],
     )
     return refile_item(item)
+
+
+def scored_by_others(model_version: str, most: int) -> list[ReviewItem]:
+    """Waiting items that have another version's scores, each version's most likely first."""
+    scored = ReviewItem.objects.waiting().filter(scored_by__gt="").order_by("scored_by", "lane", "-likelihood")
+    # An index can find the names on either side of this one, but not those that are "not equal" to it.
+    earlier = list(scored.filter(scored_by__lt=model_version)[:most])
+    if earlier or not (later := scored.values_list("scored_by", flat=True).last()) or later == model_version:
+        return earlier
+    return list(scored.filter(scored_by=later)[:most])
+
+
+def rescore(item: ReviewItem, scores: Sequence[Candidate], *, model_version: str, calibrated: bool) -> None:
+    """Call inside `forum_write`. The candidates stay, since a moderator may be reading them; unscored ones get 0."""
+    unchanged = ReviewItem.objects.waiting().filter(pk=item.pk, scored_by=item.scored_by)
+    if not unchanged.update(scored_by=model_version, calibrated=calibrated):
+        return
+    scored = {candidate.question_id: candidate for candidate in scores}
+    entries = item.candidates.exclude(score=None)
+    for pk, question_id, original_id in entries.values_list("pk", "question", "question__original"):
+        # A candidate that has become a duplicate stands for its original.
+        new = scored.get(question_id) or scored.get(original_id) or Candidate(question_id, 0.0)
+        ReviewCandidate.objects.filter(pk=pk).update(score=new.score, reasons=new.reasons)
+    refile_item(ReviewItem.objects.select_related("question").get(pk=item.pk))
 
 
 def eligible_revisions(question: Question, candidate_ids: Iterable[int]) -> dict[int, int]:
@@ -110,7 +135,8 @@ def refile_item(item: ReviewItem) -> ReviewItem | None:
     item.usefulness = _usefulness(item, score)
     if item.source == Source.SWEEP:
         # Sharing their best score keeps one original's items together in the queue.
-        group = ReviewItem.objects.waiting().filter(top_candidate_id=item.top_candidate_id, sweep=item.sweep_id)
+        alike = ReviewItem.objects.waiting().filter(top_candidate_id=item.top_candidate_id)
+        group = alike.filter(sweep=item.sweep_id, scored_by=item.scored_by).exclude(pk=item.pk)
         item.likelihood = max(score, group.aggregate(best=Max("likelihood", default=score))["best"])
         group.filter(likelihood__lt=item.likelihood).update(likelihood=item.likelihood)
     item.save(update_fields=["category", "top_candidate_id", "lane", "likelihood", "usefulness"])

@@ -1,12 +1,14 @@
 import threading
+import time
 
 from celery import shared_task
 
 from questions.waking import wake
-from similarity import indexing, scanning
+from similarity import indexing, rescoring, scanning
 from similarity.versions import live_version
 
 _one_at_a_time = threading.Lock()
+_rescoring = threading.Lock()
 
 
 @shared_task
@@ -25,3 +27,15 @@ def process_pending() -> None:
 @shared_task
 def renew_index() -> None:
     indexing.renew_if_stale()
+
+
+@shared_task
+def rescore_queue() -> None:
+    # A long queue outlasts many calls from the scheduler, and they must not take up the worker's other threads.
+    if not _rescoring.acquire(blocking=False):
+        return
+    try:
+        while rescoring.rescore_slice():
+            time.sleep(rescoring.REST_SECONDS)
+    finally:
+        _rescoring.release()

@@ -29,7 +29,7 @@ class ReviewItemSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     source = serializers.ChoiceField(ReviewItem.Source.values, help_text="Why it is in the queue.")  # type: ignore[assignment]
     created = serializers.DateTimeField()
-    model_version = serializers.CharField()
+    model_version = serializers.CharField(source="scored_by")
     calibrated = serializers.BooleanField(help_text="Whether the candidates' scores are probabilities.")
     note = serializers.CharField(help_text="The author's reason for an appeal.")
     question = QuestionSerializer()

@@ -76,7 +76,9 @@ class ReviewItem(models.Model):
     source = models.CharField(max_length=15, choices=Source)
     sweep = models.ForeignKey(Sweep, models.PROTECT, null=True, blank=True, related_name="items")
     created = models.DateTimeField(default=timezone.now)
+    # The version that proposed the candidates, and the one whose scores they have now.
     model_version = models.CharField(max_length=60, blank=True)
+    scored_by = models.CharField(max_length=60, blank=True)
     calibrated = models.BooleanField(default=False)
     # An author's reason for an appeal.
     note = models.TextField(blank=True)
@@ -107,6 +109,12 @@ class ReviewItem(models.Model):
                 for prefix in ([], ["category"], ["source"], ["category", "source"])
             ),
             models.Index(fields=["top_candidate_id"], condition=WAITING, name="queue_top_candidate"),
+            models.Index(
+                fields=["scored_by", "lane", "-likelihood"],
+                # The second condition keeps SQLite from choosing this index where another is far narrower.
+                condition=WAITING & models.Q(scored_by__gt=""),
+                name="queue_scored_by",
+            ),
             models.Index(fields=["claimed_by"], condition=models.Q(claimed_by__isnull=False), name="claimed_items"),
             models.Index(fields=["settled_by"], condition=models.Q(settled_by__isnull=False), name="settled_items"),
         ]
