@@ -4,20 +4,23 @@ import csv
 import gzip
 import json
 import os
+import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Container, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TextIO
 
-from django.db.models import Count, Prefetch
+from django.db.models import Min, Prefetch
 from django.utils.translation import gettext as _
 
 from questions import originals
 from questions.errors import Refused
+from questions.importing.following import Seen, as_stored
 from questions.models import Answer, Comment, Decision, Question, Revision
-from questions.models.imports import ForumIdentity
+from questions.models.decisions import AnswerMove
+from questions.models.imports import ForumIdentity, SourceCopy
 from questions.models.posts import Body, Post
 from questions.visibility import LISTED_STATES
 
@@ -25,6 +28,8 @@ BATCH = 200
 # A file with such a name would be taken for what it is not, also by `import_forum`.
 OTHER_FORMATS = (".xlsx", ".tsv", ".xml", ".zip", ".7z", ".tar", ".tgz", ".xz", ".txz", ".bz2", ".tbz2")
 ERASED_TITLE = "(erased)"
+# The source of questions that were asked on a site like this one, whose ids name that site already.
+SITE_SOURCE = re.compile(r"site-[\da-f]{8}")
 TABLE_COLUMNS = (
     *("id", "title", "body", "body_html", "answer", "answer_html", "category", "tags"),
     *("created", "author", "url", "licence", "score", "duplicate_of", "exported_by"),
@@ -47,7 +52,7 @@ def export_forum(path: Path) -> Counter[str]:
             draft = Path(folder, path.name)
             draft.touch(0o600)
             with opener(draft, "wt", encoding="utf-8", newline="") as stream:
-                counts = write(_Export().questions(), stream)
+                counts = write(_Export(as_shown=write is _write_table).questions(), stream)
             os.replace(draft, path)
     except OSError as error:
         raise Refused(_("%(path)s cannot be written: %(cause)s.") % {"path": path, "cause": error.strerror}) from error
@@ -88,37 +93,58 @@ def spreadsheet_cell(value: object) -> object:
 
 
 class _Export:
-    def __init__(self) -> None:
+    def __init__(self, *, as_shown: bool) -> None:
+        """A merged answer is listed under its first question, where its source knows it, unless `as_shown`."""
+        self.as_shown = as_shown
         identity = ForumIdentity.objects.get_or_create(pk=1)[0]
         self.key, self.site = identity.key.hex, identity.source
-        sources = Question.objects.exclude(source="").values("source").annotate(size=Count("pk")).order_by("-size")
-        self.main_source = sources.values_list("source", flat=True).first()
+        # The earliest, so that an id names the same question in every export, however the sources grow.
+        firsts = Question.objects.exclude(source="").values("source").annotate(first=Min("pk")).order_by("first")
+        sources = firsts.values_list("source", flat=True)
+        self.main_source = min(sources, key=lambda source: bool(SITE_SOURCE.fullmatch(source)), default=None)
+        restored = Question.objects.filter(source_id__startswith=f"{self.site}:")
+        self.restored = set(restored.values_list("source_id", flat=True))
 
     def questions(self) -> Iterator[Fields]:
         comments = Prefetch("comments", Comment.objects.order_by("pk"))
+        moves = AnswerMove.objects.select_related("decision__candidate", "source", "target").order_by("pk")
+        answers = Answer.objects.order_by("pk").prefetch_related(comments, Prefetch("moves", moves))
         judged = Decision.objects.select_related("candidate", "question_revision", "candidate_revision")
         questions = Question.objects.select_related("revision", "category").prefetch_related(
             "tags",
             comments,
-            Prefetch("answers", Answer.objects.order_by("pk").prefetch_related(comments)),
+            Prefetch("answers", answers),
+            Prefetch("moved_answers", answers),
             Prefetch("decisions", judged.order_by("pk")),
         )
         last = 0
         while batch := list(questions.filter(pk__gt=last).order_by("pk")[:BATCH]):
-            links = originals.links_from(question.pk for question in batch)
-            yield from (self._question(question, links[question.pk]) for question in batch)
+            ids = [question.pk for question in batch]
+            links = originals.links_from(ids)
+            seen = dict(SourceCopy.objects.filter(pk__in=ids).values_list("pk", "seen"))
+            yield from (self._question(question, links[question.pk], seen.get(question.pk)) for question in batch)
             last = batch[-1].pk
 
-    def _id(self, post: Post, *, keep: bool) -> str:
-        """Only one source can keep its own ids, since those of two sources may collide."""
-        return post.source_id if keep and post.source_id else f"{self.site}:{post.pk}"
+    def _own_id(self, post: Post, taken: Container[str | None]) -> str:
+        """A forum restored from a backup gives ids anew, and may hold the posts that first had them."""
+        name = f"{self.site}:{post.pk}"
+        while name in taken:
+            name += "+"
+        return name
 
     def _question_id(self, question: Question) -> str:
-        return self._id(question, keep=question.source == self.main_source)
+        """Only one source can keep its own ids, since those of two sources may collide."""
+        if question.source == self.main_source and question.source_id:
+            return question.source_id
+        return self._own_id(question, self.restored)
 
-    def _question(self, question: Question, original_ids: list[int]) -> Fields:
+    def _question(self, question: Question, original_ids: list[int], seen: Seen | None) -> Fields:
         decisions = question.decisions.all()
         names = {decision.candidate_id: self._question_id(decision.candidate) for decision in decisions}
+        answers = list(question.answers.all())
+        if not self.as_shown:
+            stayed = [answer for answer in answers if answer.moved_from_id is None]
+            answers = sorted([*stayed, *question.moved_answers.all()], key=lambda answer: answer.pk)
         return _given(
             id=self._question_id(question),
             title=question.title or ERASED_TITLE,
@@ -128,29 +154,54 @@ class _Export:
             category=question.category and question.category.name,
             category_origin=question.category_origin,
             tags=[tag.name for tag in question.tags.all()],
-            answers=[self._answer(answer, question) for answer in question.answers.all()],
-            comments=self._comments(question),
+            answers=self._replies(answers, seen, "answers"),
+            comments=self._replies(question.comments.all(), seen, "comments"),
             duplicate_of=[names[pk] for pk in original_ids if pk in names],
             decisions=[_decision(decision, question, names[decision.candidate_id]) for decision in decisions],
             source=question.source or self.site,
-            source_id=self._id(question, keep=True),
+            source_id=question.source_id or self._own_id(question, self.restored),
+            at_source=None if seen is None else _differences(question, seen),
             exported_by=self.key,
         )
 
-    def _answer(self, answer: Answer, question: Question) -> Fields:
-        return _given(
-            id=self._id(answer, keep=answer.source == question.source and answer.moved_from_id is None),
-            **_post(answer, answer),
-            state=answer.state,
-            accepted=answer.accepted,
-            comments=self._comments(answer),
-        )
+    def _replies(self, replies: Collection[Answer | Comment], parent_seen: Seen | None, kind: str) -> list[Fields]:
+        known = {seen["pk"]: (key, seen) for key, seen in (parent_seen or {}).get(kind, {}).items()}
+        taken = {reply.source_id for reply in replies}
+        listed = []
+        for reply in replies:
+            name = reply.source_id or self._own_id(reply, taken)
+            key, seen = known.get(reply.pk, (name, None))
+            fields = {"id": name, **_post(reply, reply), "state": reply.state}
+            if isinstance(reply, Answer):
+                fields |= self._placing(reply) | {"comments": self._replies(reply.comments.all(), seen, "comments")}
+            if seen is not None:
+                differences = _differences(reply, seen, away=bool(fields.get("accepted_after_merge")))
+                fields["at_source"] = differences | ({} if key == name else {"key": key})
+            listed.append(_given(**fields))
+        return listed
 
-    def _comments(self, post: Question | Answer) -> list[Fields]:
-        return [
-            _given(id=self._id(comment, keep=True), **_post(comment, comment), state=comment.state)
-            for comment in post.comments.all()
+    def _placing(self, answer: Answer) -> Fields:
+        away = answer.moved_from_id is not None and not self.as_shown
+        merges = [
+            _given(
+                question=self._question_id(move.source),
+                candidate=self._question_id(move.decision.candidate),
+                decided=move.decision.created,
+                to=self._question_id(move.target),
+                was_accepted=move.was_accepted,
+            )
+            for move in answer.moves.all()
         ]
+        accepted = answer.accepted
+        return {"accepted": accepted and not away, "merges": merges, "accepted_after_merge": accepted and away}
+
+
+def _differences(post: Question | Answer | Comment, seen: Seen, *, away: bool = False) -> Fields:
+    """What its source last said, where the post differs, so that a rebuilt site can tell the two apart."""
+    here = as_stored(post) | ({"accepted": False} if away else {})
+    # A checksum would confirm a guess at erased text, and a reason for closing may quote it.
+    names = here.keys() & {"score", "accepted"} if post.erased else here
+    return {name: seen[name] for name in sorted(names) if seen.get(name, here[name]) != here[name]}
 
 
 def _given(**fields: Any) -> Fields:

@@ -17,6 +17,7 @@ from questions.errors import Refused
 from questions.importing import archives, formats
 from questions.importing.categories import derive_categories
 from questions.importing.links import write_links
+from questions.importing.merges import write_merges
 from questions.importing.reading import BadFile, Found, Options, Progress, Reading
 from questions.importing.records import QuestionRecord, is_web_address, storable
 from questions.importing.report import Report
@@ -91,6 +92,7 @@ def import_records(found: Found, reading: Reading, observe: Observer = lambda re
         reading.report.sources = sorted(set(sources.values()))
         _write_questions(staging, sources, observe)
         write_links(staging, sources)
+        write_merges(staging)
 
 
 def _write_questions(staging: Staging, sources: dict[str, str], observe: Observer) -> None:

@@ -52,7 +52,13 @@ def _links(staging: Staging, sources: dict[str, str]) -> Iterator[Link]:
 def _targets(record: QuestionRecord) -> list[tuple[str, DecisionRecord | None]]:
     decided = {decision.candidate for decision in record.decisions}
     bare = [(name, None) for name in dict.fromkeys(record.duplicate_of) if name not in decided]
-    return [*((decision.candidate, decision) for decision in record.decisions), *bare]
+    # An undo reinstates a withdrawn decision as a copy with the same date. The last copy says whether it stands.
+    latest: dict[object, DecisionRecord] = {}
+    for decision in record.decisions:
+        key = (decision.candidate, decision.verdict, decision.created)
+        latest.pop(key, None)
+        latest[key] = decision
+    return [*((decision.candidate, decision) for decision in latest.values()), *bare]
 
 
 def _count(batch: list[Link], report: Report) -> None:

@@ -80,6 +80,7 @@ Text = Annotated[str, Field(max_length=MAX_BODY_LENGTH), BeforeValidator(_text)]
 Html = Annotated[str, Field(max_length=5 * MAX_BODY_LENGTH), BeforeValidator(_text)]
 Name = Annotated[str, Field(max_length=80), BeforeValidator(_line)]
 Source = Annotated[str, Field(max_length=100), BeforeValidator(_line)]
+Score = Annotated[int, Field(ge=-(10**9), le=10**9)]
 Date = Annotated[datetime, BeforeValidator(_date)]
 
 
@@ -111,23 +112,53 @@ class Wording(Record):
     body_html: Html = ""
 
 
+class SourceValues(BaseModel):
+    """In an export: what the post's source last said, wherever the exporting site's post differs from that."""
+
+    text: Name | None = None
+    score: Score | None = None
+    state: Name | list[Annotated[str, Field(max_length=200), BeforeValidator(_line)]] | None = None
+    category: Name | None = None
+    tags: Name | None = None
+    accepted: bool | None = None
+    # What a reply that came without an id of its own is known by.
+    key: Id | None = None
+
+
 class PostRecord(Wording):
     author: Annotated[str, Field(max_length=150), BeforeValidator(_line)] = ""
     created: Date | None = None
-    score: Annotated[int, Field(ge=-(10**9), le=10**9)] = 0
+    score: Score = 0
     url: Annotated[str, Field(max_length=1000), BeforeValidator(_line), AfterValidator(_url)] = ""
     licence: Source = ""
     erased: StrictBool = False
+    at_source: SourceValues | None = None
 
 
 class CommentRecord(PostRecord):
     id: Id | None = None
     state: Literal["visible", "hidden", "deleted"] = "visible"
 
+    @property
+    def key(self) -> str | None:
+        return (self.at_source and self.at_source.key) or self.id
+
+
+class MergeRecord(Record):
+    """The confirmation of `question` as a duplicate of `candidate` moved an answer from `question` to `to`."""
+
+    question: Id
+    candidate: Id
+    decided: Date
+    to: Id
+    was_accepted: bool = False
+
 
 class AnswerRecord(CommentRecord):
     accepted: bool = False
     comments: list[CommentRecord] = Field(default_factory=list)
+    merges: list[MergeRecord] = Field(default_factory=list)
+    accepted_after_merge: bool = False
 
 
 class JudgedWording(Wording):

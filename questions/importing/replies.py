@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from questions.changes import announce_change
 from questions.importing import content
-from questions.importing.following import Seen, follows_source, post_fields, snapshot, update_post
+from questions.importing.following import Seen, follows_source, last_said, post_fields, remember, snapshot, update_post
 from questions.importing.records import AnswerRecord, CommentRecord, checksum
 from questions.importing.report import Report
 from questions.markup import Rendered
@@ -40,7 +40,7 @@ def prepare(records: Sequence[CommentRecord], page_url: str) -> list[Reply]:
     """Rendering is the slow part of an import, so it happens before the forum is locked."""
     replies: dict[str, Reply] = {}
     for position, record in enumerate(records):
-        key = record.id if record.id and record.id not in replies else f"#{position}"
+        key = record.key if record.key and record.key not in replies else f"#{position}"
         comments = prepare(record.comments, page_url) if isinstance(record, AnswerRecord) else []
         replies[key] = Reply(key, record, content.render(record, record.url or page_url), comments)
     return list(replies.values())
@@ -65,8 +65,10 @@ def note_erased_at_source(report: Report, name: str) -> None:
 def _forget_earlier_acceptance(thread: Thread) -> None:
     """Accepting one answer takes it from the others, even those not sent, so that one can be accepted again."""
     accepted = {reply.key for reply in thread.answers if thread.seen["answers"][reply.key].get("accepted")}
+    # An export says itself what the source had accepted, whichever answer its own site went on to accept.
+    told = {reply.key for reply in thread.answers if reply.record.at_source}
     if accepted:
-        for key in thread.seen["answers"].keys() - accepted:
+        for key in thread.seen["answers"].keys() - accepted - told:
             thread.seen["answers"][key]["accepted"] = False
 
 
@@ -106,7 +108,7 @@ def _write(
 
 def _new(model: type[Answer] | type[Comment], source: str, parent: Question | Answer, seen: Seen, reply: Reply) -> Any:
     record = reply.record
-    seen |= {"text": checksum(reply.rendered["body"]), "score": record.score, "state": record.state}
+    remember(seen, record, text=checksum(reply.rendered["body"]), score=record.score, state=record.state)
     row = model(
         **post_fields(record),
         **reply.rendered,
@@ -119,7 +121,8 @@ def _new(model: type[Answer] | type[Comment], source: str, parent: Question | An
         erased=record.erased,
     )
     if isinstance(row, Answer) and isinstance(record, AnswerRecord):
-        row.accepted = seen["accepted"] = record.accepted
+        row.accepted = record.accepted
+        remember(seen, record, accepted=record.accepted)
     return row
 
 
@@ -129,17 +132,17 @@ def _update(row: Answer | Comment, seen: Seen, reply: Reply, report: Report) -> 
         return False
     before, record = snapshot(row), reply.record
     update_post(row, record, seen)
+    text = checksum(reply.rendered["body"])
     if record.erased:
         note_erased_at_source(report, reply.key)
-    text = seen["text"] if record.erased else checksum(reply.rendered["body"])
-    if text != seen["text"] != checksum(row.body):
+    elif text != last_said(seen, record, "text") != checksum(row.body) != text:
         report.note(_("Posts edited both here and at the source, which keep the edit made here"), record.url)
-    if follows_source(seen, "text", here=checksum(row.body), there=text):
+    if not record.erased and follows_source(seen, record, "text", here=checksum(row.body), there=text):
         row.body, row.body_html, row.text = (reply.rendered[name] for name in ("body", "body_html", "text"))
-    if follows_source(seen, "state", here=row.state, there=record.state) and not row.is_removed:
+    if follows_source(seen, record, "state", here=row.state, there=record.state) and not row.is_removed:
         row.state = record.state
     if isinstance(row, Answer) and isinstance(record, AnswerRecord):
-        follows = follows_source(seen, "accepted", here=row.accepted, there=record.accepted)
+        follows = follows_source(seen, record, "accepted", here=row.accepted, there=record.accepted)
         if follows and row.moved_from_id is None:
             row.accepted = record.accepted
     if snapshot(row) == before:

@@ -7,10 +7,11 @@ from itertools import count, islice
 from django.utils.translation import gettext as _
 
 from questions.importing import content
-from questions.importing.records import QuestionRecord
+from questions.importing.records import QuestionRecord, checksum
 from questions.importing.staging import Staging
 from questions.importing.writer import find_questions
 from questions.models import Question, Revision
+from questions.models.imports import SourceCopy
 
 # A table without ids gets them from its titles, so there an id in common proves little.
 MADE_UP_ID = re.compile(r"row-[\da-f]{12}-\d+")
@@ -38,11 +39,17 @@ def choose_sources(staging: Staging) -> dict[str, str]:
     if reading.options.source:
         return dict.fromkeys(staging.sources(), reading.options.source)
     taken = sorted(Question.objects.exclude(source="").values_list("source", flat=True).distinct())
-    chosen = {named: _choose(staging, named, taken) for named in staging.sources()}
+    chosen: dict[str, str] = {}
+    for named in sorted(staging.sources(), key=lambda named: named not in taken):
+        # Two sources of one export would overwrite each other's questions if they became one.
+        rivals = {source for other, source in chosen.items() if staging.share_an_id(named, other)}
+        reserved = {*taken, *chosen.values()} | (set(staging.sources()) - {named})
+        chosen[named] = _choose(staging, named, [source for source in taken if source not in rivals], reserved)
     return {named: chosen.get(named, named) for named in staging.sources()}
 
 
-def _choose(staging: Staging, named: str, taken: list[str]) -> str:
+def _choose(staging: Staging, named: str, taken: list[str], reserved: set[str]) -> str:
+    """One of the earlier sources that are `taken`, or a new name that is not `reserved`."""
     reading = staging.reading
     if reading.host in taken:
         return reading.host
@@ -58,9 +65,9 @@ def _choose(staging: Staging, named: str, taken: list[str]) -> str:
     continued = [source for source in disjoint if source == named or (not named and _continues(staging, source))]
     if len(continued) == 1:
         return continued[0]
-    if name not in taken:
+    if name not in reserved:
         return name
-    free = next(free for number in count(2) if (free := f"{name[:90]}-{number}") not in taken)
+    free = next(free for number in count(2) if (free := f"{name[:90]}-{number}") not in reserved)
     advice = _(
         "These questions are not those imported earlier as “%(taken)s”, so they are kept apart as “%(free)s”. "
         "To import a file as part of an earlier forum, name that forum with --source."
@@ -76,10 +83,16 @@ def _overlap(staging: Staging, named: str, source: str) -> _Overlap:
         made_up += sum(bool(MADE_UP_ID.fullmatch(source_id)) for source_id in records)
         revisions = Revision.objects.filter(question__source=source, question__source_id__in=records)
         wordings = list(revisions.values_list("question__source_id", "title", "body", "erased"))
+        copies = SourceCopy.objects.filter(question__source=source, question__source_id__in=records)
+        said = {key: seen.get("text") for key, seen in copies.values_list("question__source_id", "seen")}
         overlap.in_common += len({wording[0] for wording in wordings})
         # An erased question has nothing left to compare, and must not come back as a copy.
         overlap.agreeing += len(
-            {key for key, title, body, erased in wordings if erased or _agrees(records[str(key)], title, body)}
+            {
+                key
+                for key, title, body, erased in wordings
+                if erased or _agrees(records[str(key)], title, body, said.get(key))
+            }
         )
         if overlap.in_common >= 500 and not made_up:
             break
@@ -109,8 +122,11 @@ def _continues(staging: Staging, source: str) -> bool:
     return 2 * len(find_questions(source, outside)) > len(outside)
 
 
-def _agrees(record: QuestionRecord, title: str, body: str) -> bool:
+def _agrees(record: QuestionRecord, title: str, body: str, said: str | None) -> bool:
+    """`said` is the checksum of the source's last text, whose revision a site rebuilt from an export may lack."""
     if record.title == title:
         return True
     own_title, rendered = content.render_question(record.title, record, record.url)
+    if said == checksum(own_title, rendered["body"]):
+        return True
     return own_title == title or (len(body) >= TELLING_BODY_LENGTH and rendered["body"] == body)

@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from questions.errors import Refused
@@ -68,10 +69,10 @@ class Staging:
         if self.identity is None or record.created is None:
             return None
         name = record.source_id or record.id
-        if own := re.fullmatch(rf"{self.identity.source}:(\d{{1,18}})", name):
-            found = Question.objects.filter(pk=int(own[1]))
+        if own := re.fullmatch(rf"{self.identity.source}:(\d{{1,18}})\+*", name):
+            found = Question.objects.filter(Q(pk=int(own[1])) | Q(source=self.identity.source, source_id=name))
         elif record.exported_by == self.identity.key.hex:
-            found = Question.objects.filter(source_id=name)
+            found = Question.objects.filter(Q(source=record.source) if record.source else Q(), source_id=name)
         else:
             return None
         return found.filter(created=record.created).values_list("pk", flat=True).first()
@@ -97,6 +98,10 @@ class Staging:
     def sources(self) -> list[str]:
         """The sources that the records name. The empty one stands for the file itself."""
         return [source for (source,) in self.database.execute("SELECT DISTINCT source FROM questions")]
+
+    def share_an_id(self, source: str, other: str) -> bool:
+        query = "SELECT 1 FROM questions a JOIN questions b USING (source_id) WHERE a.source = ? AND b.source = ?"
+        return self.database.execute(query, (source, other)).fetchone() is not None
 
     def move(self, source_ids: Iterable[str], source: str) -> None:
         """Have these of the file's own questions name a source."""

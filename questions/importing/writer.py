@@ -14,7 +14,17 @@ from questions.changes import announce_change, announce_revision, forum_write
 from questions.errors import Refused
 from questions.imported_links import import_links
 from questions.importing import content, replies
-from questions.importing.following import Seen, follows_source, post_fields, snapshot, update_post
+from questions.importing.following import (
+    Seen,
+    as_stored,
+    follows_source,
+    last_said,
+    post_fields,
+    remember,
+    snapshot,
+    tags_checksum,
+    update_post,
+)
 from questions.importing.records import AnswerRecord, QuestionRecord, checksum
 from questions.importing.report import Report
 from questions.models import Answer, Category, Question, Revision, Tag
@@ -125,7 +135,8 @@ def _write(source: str, drafts: list[_Draft], report: Report, scan: bool) -> Non
         if question.erased:
             report.note(_("Posts that were erased here, and stay erased"), draft.incoming.source_id)
             continue
-        draft.seen = _as_stored(question) | (copies[question.pk].seen if question.pk in copies else {})
+        # A question that a script gave its source_id has no copy.
+        draft.seen = as_stored(question) | (copies[question.pk].seen if question.pk in copies else {})
         report.counts["questions updated" if _update(draft, report, scan) else "questions unchanged"] += 1
         kept.append(draft)
     _create(source, new, scan)
@@ -155,13 +166,16 @@ def _create(source: str, drafts: list[_Draft], scan: bool) -> None:
             category_id=categories.get(record.category or derived),
             category_origin=record.category_origin if record.category else "derived" if derived else "",
         )
-        draft.seen = {
-            "text": draft.text_checksum,
-            "score": record.score,
-            "state": [record.state, record.close_reason],
-            "category": record.category,
-            "tags": _tags_checksum(record.tags),
-        }
+        draft.seen = {}
+        remember(
+            draft.seen,
+            record,
+            text=draft.text_checksum,
+            score=record.score,
+            state=[record.state, record.close_reason],
+            category=record.category,
+            tags=tags_checksum(record.tags),
+        )
     ids = [question.pk for question in Question.objects.bulk_create(draft.question for draft in drafts)]
     Revision.objects.bulk_create(draft.revision(draft.question.created) for draft in drafts)
     only_revision = Revision.objects.filter(question=OuterRef("pk")).values("pk")
@@ -179,34 +193,36 @@ def _update(draft: _Draft, report: Report, scan: bool) -> bool:
     """Apart from the body, a field that the record does not give stays as it is."""
     question, record, seen = draft.question, draft.record, draft.seen
     before, was_removed = snapshot(question), question.is_removed
-    here = _as_stored(question)
+    here = as_stored(question)
     update_post(question, record, seen)
 
     if record.erased:
         replies.note_erased_at_source(report, draft.incoming.source_id)
-        draft.text_checksum = seen["text"]
         question.state = Question.State.DELETED
-    if draft.text_checksum != seen["text"] != here["text"]:
+    elif draft.text_checksum != last_said(seen, record, "text") != here["text"] != draft.text_checksum:
         reason = _("Posts edited both here and at the source, which keep the edit made here")
         report.note(reason, record.url or draft.incoming.source_id)
-    if reworded := follows_source(seen, "text", here=here["text"], there=draft.text_checksum):
+    reworded = not record.erased and follows_source(seen, record, "text", here=here["text"], there=draft.text_checksum)
+    if reworded:
         question.revision = draft.revision(timezone.now())
         question.revision.save()
 
     state_there = [record.state, record.close_reason]
     # Only a moderator brings back what was hidden or deleted.
     may_change = "state" in record.model_fields_set and not was_removed
-    if may_change and follows_source(seen, "state", here=here["state"], there=state_there):
+    if may_change and follows_source(seen, record, "state", here=here["state"], there=state_there):
         question.state, question.close_reason = state_there
 
     guessed = question.category_origin in ("derived", "proposed")
-    category_here = seen["category"] if guessed else here["category"]
-    if record.category and follows_source(seen, "category", here=category_here, there=record.category):
+    category_here = last_said(seen, record, "category") if guessed else here["category"]
+    if record.category and follows_source(seen, record, "category", here=category_here, there=record.category):
         question.category_id = _named(Category, [record.category])[record.category]
         question.category_origin = record.category_origin
 
     retagged = "tags" in record.model_fields_set
-    if retagged := retagged and follows_source(seen, "tags", here=here["tags"], there=_tags_checksum(record.tags)):
+    if retagged := retagged and follows_source(
+        seen, record, "tags", here=here["tags"], there=tags_checksum(record.tags)
+    ):
         question.tags.set(_named(Tag, record.tags).values())
 
     if snapshot(question) == before and not retagged:
@@ -220,21 +236,6 @@ def _update(draft: _Draft, report: Report, scan: bool) -> bool:
     if question.is_removed and not was_removed:
         decisions.question_removed(question)
     return True
-
-
-def _as_stored(question: Question) -> Seen:
-    """In the form of `SourceCopy.seen`, for which it stands in where a script gave a question its source_id."""
-    return {
-        "text": checksum(question.title, question.current.body),
-        "score": question.score,
-        "state": [question.state, question.close_reason],
-        "category": question.category.name if question.category else "",
-        "tags": _tags_checksum(tag.name for tag in question.tags.all()),
-    }
-
-
-def _tags_checksum(names: Iterable[str]) -> str:
-    return checksum(*sorted(set(names)))
 
 
 def _named(model: type[Category] | type[Tag], names: Iterable[str]) -> dict[str, int]:
