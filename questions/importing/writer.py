@@ -152,7 +152,7 @@ def _write(source: str, drafts: list[_Draft], report: Report, scan: bool) -> Non
 
 
 def _create(source: str, drafts: list[_Draft], scan: bool) -> None:
-    categories = _named(Category, (draft.record.category or draft.incoming.derived_category for draft in drafts))
+    categories = _categories(draft.record.category or draft.incoming.derived_category for draft in drafts)
     for draft in drafts:
         record, derived = draft.record, draft.incoming.derived_category
         draft.question = Question(
@@ -180,7 +180,7 @@ def _create(source: str, drafts: list[_Draft], scan: bool) -> None:
     Revision.objects.bulk_create(draft.revision(draft.question.created) for draft in drafts)
     only_revision = Revision.objects.filter(question=OuterRef("pk")).values("pk")
     Question.objects.filter(pk__in=ids).update(revision=Subquery(only_revision))
-    tags = _named(Tag, (name for draft in drafts for name in draft.record.tags))
+    tags = _tags(name for draft in drafts for name in draft.record.tags)
     Tagging = Question.tags.through
     Tagging.objects.bulk_create(
         Tagging(question_id=draft.question.pk, tag_id=tags[name]) for draft in drafts for name in set(draft.record.tags)
@@ -214,16 +214,17 @@ def _update(draft: _Draft, report: Report, scan: bool) -> bool:
         question.state, question.close_reason = state_there
 
     guessed = question.category_origin in ("derived", "proposed")
-    category_here = last_said(seen, record, "category") if guessed else here["category"]
+    said = last_said(seen, record, "category")
+    category_here = said if guessed or said.casefold() == here["category"].casefold() else here["category"]
     if record.category and follows_source(seen, record, "category", here=category_here, there=record.category):
-        question.category_id = _named(Category, [record.category])[record.category]
+        question.category_id = _categories([record.category])[record.category]
         question.category_origin = record.category_origin
 
     retagged = "tags" in record.model_fields_set
     if retagged := retagged and follows_source(
         seen, record, "tags", here=here["tags"], there=tags_checksum(record.tags)
     ):
-        question.tags.set(_named(Tag, record.tags).values())
+        question.tags.set(_tags(record.tags).values())
 
     if snapshot(question) == before and not retagged:
         return False
@@ -238,9 +239,20 @@ def _update(draft: _Draft, report: Report, scan: bool) -> bool:
     return True
 
 
-def _named(model: type[Category] | type[Tag], names: Iterable[str]) -> dict[str, int]:
-    """The ids of these categories or tags, creating those that are missing."""
-    wanted = sorted(set(names) - {""})
-    ids = dict(model.objects.filter(name__in=wanted).values_list("name", "pk"))
-    missing = [model(name=name) for name in wanted if name not in ids]
-    return ids | {row.name: row.pk for row in model.objects.bulk_create(missing)}  # type: ignore[arg-type]
+def _categories(names: Iterable[str]) -> dict[str, int]:
+    """The ids of these categories, creating those that are missing. As on the site, letter case does not count."""
+    wanted = [name for name in dict.fromkeys(names) if name]
+    ids = {name.casefold(): pk for name, pk in Category.objects.values_list("name", "pk")} if wanted else {}
+    for name in wanted:
+        if name.casefold() not in ids:
+            ids[name.casefold()] = Category.objects.create(name=name).pk
+    return {name: ids[name.casefold()] for name in wanted}
+
+
+def _tags(names: Iterable[str]) -> dict[str, int]:
+    """The ids of these tags, creating those that are missing."""
+    wanted = sorted(set(names))
+    ids = dict(Tag.objects.filter(name__in=wanted).values_list("name", "pk"))
+    return ids | {
+        tag.name: tag.pk for tag in Tag.objects.bulk_create(Tag(name=name) for name in wanted if name not in ids)
+    }

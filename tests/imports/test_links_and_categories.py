@@ -54,3 +54,12 @@ def test_a_later_file_uses_the_categories_already_derived(import_lines):
 def test_a_forum_with_categories_of_its_own_gets_no_more(import_lines):
     import_lines(*tagged(6, "roses"), *tagged(6, "lawns"), {"id": "1", "title": "A", "category": "General"})
     assert [category.name for category in Category.objects.all()] == ["General"]
+
+
+def test_a_category_typed_in_another_letter_case_is_the_same_category(import_lines):
+    Category.objects.create(name="Café")
+    typed = {"a": "Flowers", "b": "FLOWERS", "c": "CAFÉ"}
+    import_lines(*(asked(name) | {"category": category} for name, category in typed.items()))
+    assert [question(name).category.name for name in typed] == ["Flowers", "Flowers", "Café"]
+    import_lines(asked("b") | {"category": "café"})
+    assert question("b").category.name == "Café"
