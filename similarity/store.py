@@ -85,8 +85,10 @@ def delete(name: str) -> None:
 
 def drop_copies_except(names: Collection[str]) -> None:
     for folder in _copies().glob("*/*"):
-        if folder.is_dir() and not folder.suffix and f"{folder.parent.name}/{folder.name}" not in names:
-            with _local_copy(f"{folder.parent.name}/{folder.name}"):
+        # By its stem, so that what a killed download left goes too. One under way holds the lock.
+        name = f"{folder.parent.name}/{folder.stem}"
+        if folder.is_dir() and name not in names:
+            with _local_copy(name):
                 shutil.rmtree(folder, ignore_errors=True)
 
 

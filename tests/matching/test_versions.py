@@ -80,3 +80,11 @@ def test_the_database_has_the_last_word_on_what_is_visible(starter, member):
     assert answer_to("reset password")[1] == [question.title]
     type(question).objects.update(state="hidden")  # Announces nothing, so the index still holds it.
     assert answer_to("reset password")[1] == []
+
+
+def test_half_a_download_that_a_killed_process_left_is_cleared_away(starter):
+    copy = store.fetch(starter.snapshot)
+    left = copy.with_name("7-0badf00d.partial")
+    left.mkdir()
+    versions.drop_unused_copies()
+    assert (copy.exists(), left.exists()) == (True, False)
