@@ -4,6 +4,10 @@ from questions.errors import Refused, Stale
 from similarity.models import Deployment, ModelVersion
 from similarity.versions import activate
 from training.models import Run
+from training.reports import count_retracted, retracted_decision_ids
+
+# A stray undo changes nothing, but an undone batch has misled both the fitting and the gate.
+MOST_RETRACTED_SHARE = 0.01
 
 
 def settle(run: Run, version: ModelVersion, compared_with: ModelVersion, verdict: str, explanation: str) -> str:
@@ -19,6 +23,9 @@ def settle(run: Run, version: ModelVersion, compared_with: ModelVersion, verdict
         return _("%(version)s was left for an admin to activate.") % names
     if Deployment.objects.filter(automatic_activation_paused=True).exists():
         return _("%(version)s was left for an admin, because a rollback paused automatic activation.") % names
+    trained_on = version.manifest.get("trained_on", {}).get("decision_ids", [])
+    if count_retracted(version, retracted_decision_ids()) > MOST_RETRACTED_SHARE * len(trained_on):
+        return _("%(version)s was left for an admin: decisions that it learnt from were withdrawn meanwhile.") % names
     try:
         activate(version, replacing=compared_with, automatic=True)
     except Stale:

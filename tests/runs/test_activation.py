@@ -2,6 +2,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import storages
 
+from questions import undoing
 from questions.errors import Refused, Stale
 from similarity.versions import live_version
 from training import deploying, runs
@@ -65,3 +66,15 @@ def test_a_run_that_has_activated_its_version_is_not_called_cancelled(admin, run
     settle(running, publish(), starter, "passed", "")
     with pytest.raises(Stale):
         runs.cancel(admin, running)
+
+
+@pytest.mark.parametrize(("others", "goes_live"), [(10, False), (200, True)])
+def test_a_version_waits_if_many_of_its_decisions_were_undone_during_the_run(
+    running, starter, publish, decide, moderator, others, goes_live
+):
+    wrong = decide()
+    version = publish(trained_on={"decision_ids": list(range(wrong.pk, wrong.pk + 1 + others))})
+    undoing.undo_decision(moderator, wrong)
+    message = settle(running, version, starter, "passed", "No worse.")
+    assert live_version() == (version if goes_live else starter)
+    assert ("withdrawn" in message) != goes_live
