@@ -16,6 +16,8 @@ from similarity import indexing, serving, store, versions
 from similarity.core.features import PAPER_GROUPS, feature_names
 from similarity.core.scoring import HybridScorer, calibrate, softmax_beside_none
 from similarity.suggestions import score_pair, suggest
+from similarity.tasks import rescore_queue
+from tests.desk.forum import queue
 from tests.fixtures.model import add_questions
 from training.dataset import read_dataset
 from training.learning.examples import make_examples
@@ -75,6 +77,16 @@ class TestAHybridTrainedOnTheSample(TestCase):
         assert found.results[0]["title"] == "How do I reset my password?"
         assert 0 < sum(result["score"] for result in found.results) < 1.2
         assert found.category == Question.objects.get(pk=found.results[0]["id"]).category
+
+    def test_an_item_that_the_starter_queued_gets_a_probability(self):
+        [question] = add_questions(DRAFT, scan=True)
+        best = suggest(AnonymousUser(), "How do I reset my password?").results[0]["id"]
+        item = queue(question, Question.objects.get(pk=best), score=2, calibrated=False, model_version="starter")
+        rescore_queue()
+        item.refresh_from_db()
+        assert (item.scored_by, item.calibrated) == (self.outcome.version.name, True)
+        assert 0 < item.likelihood < 1
+        assert item.candidates.get().reasons
 
     def test_every_original_is_found_by_its_own_title(self):
         originals = Question.objects.filter(original=None).select_related("revision")
