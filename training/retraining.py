@@ -219,7 +219,10 @@ def _face_the_gate(
         except StoreError as error:  # Retraining must remain a way out of a damaged version.
             trials["live"], unreadable = trials["starter"], str(error)
     worths = {name: [trial.worth for trial in own] for name, own in rivals.items()}
-    verdict = gate.decide([trial.worth for trial in candidate], worths, seed)
+    known = set(live.manifest.get("trained_on", {}).get("decision_ids", []))
+    known_rows = {history.row_of[j.question_id] for j in history.judgements if j.duplicate and j.id in known}
+    earlier = [place for place, trial in enumerate(candidate) if trial.case.row in known_rows]
+    verdict = gate.decide([trial.worth for trial in candidate], worths, seed, earlier)
     if unreadable and verdict.outcome != "failed":
         verdict = gate.Verdict(
             "undecided", f"The starter stood in for the live version. {unreadable}. {verdict.explanation}"

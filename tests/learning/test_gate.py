@@ -29,6 +29,15 @@ def test_noise_and_few_cases_are_left_to_an_admin():
     assert gate.decide(np.ones(19), {"live": np.zeros(19)}, 0).outcome == "undecided"
 
 
+def test_a_gain_on_new_decisions_does_not_hide_a_sure_loss_on_the_older_ones():
+    live = 1.0 * (np.arange(200) < 120)
+
+    def outcome(lost):
+        return gate.decide(1.0 * (np.arange(200) >= lost), {"live": live}, 0, range(120)).outcome
+
+    assert (outcome(lost=2), outcome(lost=12)) == ("passed", "failed")
+
+
 def test_calibration_brings_overconfident_scores_to_the_observed_rate():
     chance = np.random.default_rng(0)
     truth = chance.uniform(0.02, 0.6, 4000)

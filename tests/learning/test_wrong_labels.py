@@ -1,5 +1,6 @@
 """The gate's refusal, from the decisions to the version that serves."""
 
+import random
 from itertools import product
 
 import pytest
@@ -10,7 +11,9 @@ from similarity.suggestions import suggest
 from tests.fixtures.model import add_questions, confirm
 from training import runs
 from training.fitting import fit
+from training.learning.gate import MARGIN
 from training.learning.history import Part, part_of
+from training.retraining import Options, retrain
 
 THINGS = (
     "pump",
@@ -38,10 +41,10 @@ def test_a_version_that_learnt_from_a_batch_of_wrong_labels_does_not_go_live():
     subjects = [f"{thing} {trouble}" for thing, trouble in product(THINGS, TROUBLES)]
     originals = add_questions(*(f"The {subject}" for subject in subjects))
     duplicates = add_questions(*(f"Please help, my {subject}" for subject in subjects))
-    # The gate can only judge by its own labels, so those are right. The rest name the same trouble with another thing.
+    # The gate can only judge by its own labels, so those are right. The rest name the oldest thing with that trouble.
     confirm(
         *(
-            (duplicate, originals[n if part_of(duplicate.pk) == Part.GATE else n - len(TROUBLES)])
+            (duplicate, originals[n if part_of(duplicate.pk) == Part.GATE else n % len(TROUBLES)])
             for n, duplicate in enumerate(duplicates)
         )
     )
@@ -54,3 +57,27 @@ def test_a_version_that_learnt_from_a_batch_of_wrong_labels_does_not_go_live():
     assert (run.version.kind, run.verdict, run.activated) == ("hybrid", "failed", False)
     assert message == f"{run.version} was not activated."
     assert suggest(AnonymousUser(), "My pump is leaking").model_version == starter.name
+
+
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
+def test_a_mistaken_bulk_action_puts_no_worse_version_live():
+    subjects = [f"{thing} {trouble}" for thing, trouble in product(THINGS, TROUBLES)]
+    random.Random(0).shuffle(subjects)
+    originals = add_questions(*(f"The {subject}" for subject in subjects))
+    confirm(*zip(add_questions(*(f"Please help, my {subject}" for subject in subjects)), originals, strict=True))
+    indexing.catch_up()
+
+    def found_first():
+        firsts = [suggest(AnonymousUser(), f"Please help, our {subject}").results[0] for subject in subjects]
+        return sum(first["id"] == original.pk for first, original in zip(firsts, originals, strict=True))
+
+    first_run = retrain(Options(), lambda progress: None)
+    versions.activate(first_run.version, replacing=first_run.compared_with)
+    later = add_questions(*(f"Please help, a {subject}" for subject in subjects))
+    confirm(*((duplicate, originals[0 if n % 5 < 2 else n]) for n, duplicate in enumerate(later)))
+    indexing.catch_up()
+    before, run = found_first(), runs.start_here(device="cpu")
+
+    fit(run.pk, lambda progress: None)
+
+    assert found_first() >= before - MARGIN * len(subjects)

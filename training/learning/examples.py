@@ -1,6 +1,7 @@
 """Turns replayed cases into training examples, in the forms that people really type."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,8 @@ from training.learning.replay import replay
 UNMARKED_WEIGHT = 0.5
 # A sampled question stands for those left out, but only so far, or a few would outweigh the prior.
 _MOST_STOOD_FOR = 5
+# One original's duplicates, perhaps a flood or a mistaken bulk action, weigh at most this share of all, or this many.
+_GROUP_SHARE, _GROUP_CASES = 0.05, 10
 _HALF_TITLE_SHARE = 0.3
 _ABSENT = -1e4
 
@@ -60,6 +63,7 @@ def make_examples(
     report: Report,
 ) -> Examples:
     cases = [case for case in cases if case.part != Part.GATE]
+    weights = case_weights(history, cases)
     made = []
     for done, (case, archive) in enumerate(replay(history, model, profiles, cases), 1):
         for draft in _drafts(history.questions[case.row].text, profiles[case.row], model, case.row):
@@ -75,7 +79,7 @@ def make_examples(
                     np.pad(stack(evidence.features, names), ((0, missing), (0, 0)), constant_values=np.nan),
                     np.pad(fixed_logits(evidence), (0, missing), constant_values=_ABSENT),
                     np.pad(history.is_right(case, evidence.rows), (0, missing)),
-                    np.float32(1 if case.origin else UNMARKED_WEIGHT * min(case.weight, _MOST_STOOD_FOR)),
+                    np.float32(weights[case.row]),
                     case.part == Part.TUNE,
                     np.pad(~evidence.features["has_duplicates"], (0, missing)),
                     np.pad(preferences(evidence.features), (0, missing)),
@@ -85,6 +89,19 @@ def make_examples(
         if done % 100 == 0:
             report(Progress("replay", done, len(cases)))
     return Examples(*(np.array(column) for column in zip(*made, strict=True)))
+
+
+def case_weights(history: History, cases: Sequence[Case]) -> dict[int, float]:
+    """By row."""
+    sizes = Counter(history.family[case.row] for case in cases if case.originals)
+    most = max(_GROUP_SHARE * sizes.total(), _GROUP_CASES)
+
+    def weight(case: Case) -> float:
+        if case.originals:
+            return min(most / sizes[history.family[case.row]], 1)
+        return 1 if case.origin else UNMARKED_WEIGHT * min(case.weight, _MOST_STOOD_FOR)
+
+    return {case.row: weight(case) for case in cases}
 
 
 def _drafts(text: Text, profile: np.void, model: Model, seed: int) -> Iterator[np.void]:

@@ -23,8 +23,14 @@ class Verdict:
     explanation: str
 
 
-def decide(candidate: Sequence[float], rivals: Mapping[str, Sequence[float]], seed: int) -> Verdict:
-    """Takes reciprocal ranks of the same held-out duplicates. A paired bootstrap must clear every rival."""
+def decide(
+    candidate: Sequence[float], rivals: Mapping[str, Sequence[float]], seed: int, earlier: Sequence[int] = ()
+) -> Verdict:
+    """Takes reciprocal ranks of the same held-out duplicates. A paired bootstrap must clear every rival.
+
+    New decisions that are wrong in one way are held out too, and reward the version that learnt it. So a sure loss
+    on the `earlier` ones alone, given by their places, fails it as well.
+    """
     count = len(candidate)
     if count < FEWEST_CASES:
         return Verdict(
@@ -32,19 +38,28 @@ def decide(candidate: Sequence[float], rivals: Mapping[str, Sequence[float]], se
             f"Only {count} confirmed duplicates are held out, and the gate needs {FEWEST_CASES} to compare versions "
             f"(about {FEWEST_CASES * 7} confirmations in all). An admin can activate this version.",
         )
-    resamples = np.random.default_rng(seed).integers(count, size=(_RESAMPLES, count))
     outcomes, sentences = set(), []
     for name, ranks in rivals.items():
         gains = np.subtract(candidate, ranks)
-        low, high = np.quantile(gains[resamples].mean(axis=1), [1 - CONFIDENCE, CONFIDENCE])
+        low, high = _interval(gains, seed)
         outcomes.add("failed" if high < 0 or gains.mean() < -MARGIN else "passed" if low >= -MARGIN else "undecided")
         sentences.append(f"{100 * gains.mean():+.1f} against {name} ({100 * low:+.1f} to {100 * high:+.1f})")
     evidence = f"On {count} held-out duplicates, its mean reciprocal rank in points is {' and '.join(sentences)}."
     if "failed" in outcomes:
         return Verdict("failed", f"It ranks worse. {evidence}")
+    for name, ranks in rivals.items():
+        gains = np.subtract(candidate, ranks)[list(earlier)]
+        if len(gains) >= FEWEST_CASES and gains.mean() < -MARGIN and _interval(gains, seed)[1] < 0:
+            loss = f"on the {len(gains)} older ones it loses {-100 * gains.mean():.1f} points to {name}"
+            return Verdict("failed", f"Some new decisions may be wrong: {loss}. {evidence}")
     if "undecided" in outcomes:
         return Verdict("undecided", f"A loss of {100 * MARGIN:.0f} points cannot be ruled out. {evidence}")
     return Verdict("passed", evidence)
+
+
+def _interval(gains: np.ndarray, seed: int) -> np.ndarray:
+    resamples = np.random.default_rng(seed).integers(len(gains), size=(_RESAMPLES, len(gains)))
+    return np.quantile(gains[resamples].mean(axis=1), [1 - CONFIDENCE, CONFIDENCE])
 
 
 def compare(trials: Mapping[str, Sequence[Trial]], question_ids: Sequence[int]) -> dict[str, Any]:
