@@ -28,6 +28,7 @@ class Site:
             "CQA_ENCODER": encoder,
             "DATABASE_URL": database_url,
             "REDIS_URL": "",
+            "EMAIL_URL": "",
             **dict.fromkeys(["CQA_SUGGEST_RATE", "CQA_API_RATE", "CQA_POST_RATE"], "100000/s"),
         }
 

@@ -5,6 +5,7 @@ import time
 from datetime import timedelta
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.db import connection
 from django.db.models import Count
@@ -13,7 +14,7 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from questions.changes import forum_write
-from questions.models import Answer, Category, Comment, Decision, Question, Tag, User
+from questions.models import Answer, Category, Comment, Decision, Question, Revision, Tag, User
 from questions.models.decisions import Action
 from questions.models.imports import Upload
 from questions.models.notices import Notice
@@ -22,6 +23,7 @@ from similarity.models import Deployment
 from similarity.sweeps import sweeping
 from training.models import Run
 
+ADMIN, MEMBER = "admin", "regular"
 ANSWERS = 200
 _BATCH = 2000
 
@@ -43,12 +45,12 @@ def sweep(seconds: float) -> float:
 
 def furnish() -> dict[str, Any]:
     """Returns an admin's cookie, and ids to put in paths, by the path's word before the id."""
-    admin = User.objects.create(username="admin", role=User.Role.ADMIN)
+    admin = User.objects.create(username=ADMIN, role=User.Role.ADMIN)
     live = Deployment.objects.get().live
     with forum_write():
         questions = list(Question.objects.filter(original=None, review_items=None).order_by("pk"))
         tenth, popular = questions[5::10], questions[len(questions) // 2]
-        User.objects.bulk_create([User(username=f"member{each.pk}") for each in tenth], _BATCH)
+        _add_members(tenth)
         Question.objects.filter(pk__lte=questions[len(tenth)].pk).update(author=admin)
         Notice.objects.bulk_create([Notice(recipient=admin, question=q, kind="reopened") for q in tenth], _BATCH)
         answer = _answer_many_times(popular, admin)
@@ -56,9 +58,6 @@ def furnish() -> dict[str, Any]:
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":  # As its autovacuum would.
             cursor.execute("VACUUM ANALYZE")
-    client = Client()
-    client.force_login(admin)
-    waiting = ReviewItem.objects.waiting().filter(question__gt=popular.pk).order_by("pk")
     ids = {
         "questions": popular.pk,
         "answers": answer.pk,
@@ -74,12 +73,28 @@ def furnish() -> dict[str, Any]:
         "sweeps": Sweep.objects.latest("pk").pk,
     }
     return {
-        "cookie": f"{settings.SESSION_COOKIE_NAME}={client.cookies[settings.SESSION_COOKIE_NAME].value}",
+        "cookie": f"{settings.SESSION_COOKIE_NAME}={session_of(admin)}",
         "ids": ids,
         "version": live.name,
-        "items": list(waiting.values("pk", "question", "top_candidate_id")[:150]),
         "routes": _routes(get_resolver(), ""),
     }
+
+
+def session_of(user: User) -> str:
+    client = Client()
+    client.force_login(user)
+    return client.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+def _add_members(tenth: list[Question]) -> None:
+    """One for each of these questions, and a regular who wrote as many posts."""
+    members = [User(username=f"member{each.pk}", email=f"member{each.pk}@example.com") for each in tenth]
+    User.objects.bulk_create(members, _BATCH)
+    EmailAddress.objects.bulk_create([EmailAddress(user=each, email=each.email) for each in members], _BATCH)
+    regular, latest = User.objects.create(username=MEMBER), tenth[-1].pk - len(tenth)
+    Question.objects.filter(pk__gt=latest).update(author=regular)
+    Revision.objects.filter(question__gt=latest).update(editor=regular)
+    Answer.objects.filter(question__gt=latest).update(author=regular)
 
 
 def _answer_many_times(question: Question, author: User) -> Answer:
@@ -123,5 +138,5 @@ def _routes(resolver: URLResolver, prefix: str) -> list[str]:
         if isinstance(entry, URLResolver):
             routes += _routes(entry, prefix + str(entry.pattern))
         elif entry.name:
-            routes.append(f"/{prefix}{entry.pattern}")
+            routes.append(f"/{prefix}{str(entry.pattern).removeprefix('^')}")
     return routes
