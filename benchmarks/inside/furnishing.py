@@ -1,6 +1,7 @@
 """Gives an imported forum what a busy one has, in proportion to its size: members, a history and a full queue."""
 
 import random
+import statistics
 import time
 from datetime import timedelta
 from typing import Any
@@ -12,7 +13,9 @@ from django.db.models import Count
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
+from benchmarks.inside.actions import timed
 from questions.changes import forum_write
 from questions.models import Answer, Category, Comment, Decision, Question, Revision, Tag, User
 from questions.models.decisions import Action
@@ -43,6 +46,15 @@ def sweep(seconds: float) -> float:
     return elapsed / max(running.scanned - before, 1)
 
 
+def periodic_jobs(repeats: int) -> dict[str, float]:
+    """The median seconds of each job that the scheduler starts, when it has nothing to do."""
+    seconds = {}
+    for name in settings.CELERY_BEAT_SCHEDULE:
+        job = import_string(name)
+        seconds[name.rpartition(".")[2]] = statistics.median([timed(job) for _ in range(repeats)][1:])
+    return seconds
+
+
 def furnish() -> dict[str, Any]:
     """Returns an admin's cookie, and ids to put in paths, by the path's word before the id."""
     admin = User.objects.create(username=ADMIN, role=User.Role.ADMIN)
@@ -60,6 +72,7 @@ def furnish() -> dict[str, Any]:
             cursor.execute("VACUUM ANALYZE")
     ids = {
         "questions": popular.pk,
+        "older": questions[0].pk,
         "answers": answer.pk,
         "flood": ReviewItem.objects.waiting().earliest("pk").pk,
         "categories": Category.objects.annotate(uses=Count("questions")).latest("uses").pk,

@@ -22,6 +22,9 @@ from benchmarks.inside.furnishing import ADMIN, MEMBER, session_of
 from benchmarks.inside.writes import STORIES, Write
 from questions.models import User
 
+# Hashing passwords makes the stories about accounts slow, and steady.
+_SLOW_SECONDS, _LEAST_REPEATS = 5, 3
+
 
 class Browser:
     def __init__(self, port: int, user: User | None = None) -> None:
@@ -55,7 +58,10 @@ def time_writes(port: int, popular: int, titles: list[str], repeats: int) -> dic
         return re.sub(r"{(\w+)}", lambda name: str(look_ups[name[1]]()), value) if isinstance(value, str) else value
 
     for story in STORIES:
+        started = time.monotonic()
         for number in range(repeats):
+            if number >= _LEAST_REPEATS and time.monotonic() > started + _SLOW_SECONDS:
+                break
             look_ups["round"] = number.__str__
             cache.clear()  # The account pages' rate limits count there.
             browsers = {who: Browser(port, _user(who)) for who in {write.who for write in story}}
@@ -64,7 +70,7 @@ def time_writes(port: int, popular: int, titles: list[str], repeats: int) -> dic
                     write.before()
                 method, path = fill(write.request).split()
                 route = f"/{resolve(path).route}"
-                label = ", ".join(filter(None, [f"{method} {route}", write.variant]))
+                label = ", ".join(filter(None, [f"{method} {_readable(route)}", write.variant]))
                 response, taken = browsers[write.who].send(method, path, fill(write.fields))
                 seconds[label].append(taken)
                 routes.add(route)
@@ -72,6 +78,11 @@ def time_writes(port: int, popular: int, titles: list[str], repeats: int) -> dic
                     failures.setdefault(label, failure)
     timed = {label: each for label, each in seconds.items() if label not in failures}
     return {"seconds": timed, "failures": failures, "routes": sorted(routes)}
+
+
+def _readable(route: str) -> str:
+    """A few routes are regular expressions."""
+    return re.sub(r"\(\?P(<\w+>)[^)]*\)", r"\1", route).removesuffix("$")
 
 
 def _user(who: str) -> User | None:

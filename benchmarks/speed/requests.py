@@ -12,10 +12,17 @@ _VARIANTS = {
     "/": ["show=top", "show=unanswered"],
     "/categories/<int:category_id>/": ["show=top", "show=unanswered"],
     "/tags/<int:tag_id>/": ["show=top", "show=unanswered"],
-    "/review/": ["order=newest", "order=useful", "source=flag", "category={categories}", "age=week"],
+    "/topics/": ["q=ing"],
+    "/members/<int:pk>/": ["show=answers"],
+    "/manage/members/": ["q=regular", "show=staff", "show=suspended"],
+    "/review/": ["order=newest", "order=useful", "source=flag", "category={categories}", "age=week", "age=older"],
+    "/review/history/": ["moderator={members}"],
+    "/review/pairs/": ["verdict=related", "origin=import"],
+    "/review/questions/<int:pk>/flag/": ["original={older}"],
+    "/review/questions/<int:pk>/mark/": ["original={older}"],
     "/api/v1/review/": ["order=newest", "order=useful", "category={categories}"],
     "/api/v1/questions/": ["category={categories}", "source=benchmark", "tag=dif"],
-    "/api/v1/decisions/": ["verdict=related", "origin=import"],
+    "/api/v1/decisions/": ["verdict=related", "origin=import", "question={questions}"],
 }
 
 

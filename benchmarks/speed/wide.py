@@ -63,6 +63,8 @@ def _measure(work: Work, size: int, database: str) -> dict[str, Any]:
             server.wait_until_idle()
             commands |= _starting_costs(server)
             reads = _time_reads(server.port, furnished, titles)
+        periodic = site.call("furnishing.periodic_jobs", requests.REPEATS)
+        commands |= {f"{job}, with nothing to do, ms": 1000 * seconds for job, seconds in periodic.items()}
         with _web_server_alone(site) as server:
             popular, unread = furnished["ids"]["questions"], titles[-2 * _TITLES : -_TITLES]
             writes = site.call("writing.time_writes", server.port, popular, unread, requests.REPEATS)
