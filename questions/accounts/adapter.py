@@ -5,6 +5,8 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db.models import Value
+from django.db.models.functions import Upper
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -19,8 +21,9 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = super().clean_username(username, shallow)
+        # Not `iexact`, which SQLite cannot answer from the index of these names.
         if not shallow and any(
-            posts.filter(author=None, author_name__iexact=username).exists()
+            posts.alias(name=Upper("author_name")).filter(author=None, name=Upper(Value(username))).exists()
             for posts in (Question.objects, Answer.objects, Comment.objects)
         ):
             raise ValidationError(_("That name belongs to the author of imported posts. Choose another."))

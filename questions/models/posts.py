@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Upper
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -10,6 +11,16 @@ MAX_COMMENT_LENGTH = 2_000
 MAX_CLOSE_REASON_LENGTH = 200
 MAX_TAG_LENGTH = 80
 MAX_TAGS = 5
+
+
+def _by_member(member: str, order: str, *, name: str) -> models.Index:
+    """Finds a member's latest rows, however many they have. Imported rows are left out."""
+    return models.Index(fields=[member, order], condition=models.Q((f"{member}__isnull", False)), name=name)
+
+
+def _imported_authors(*, name: str) -> models.Index:
+    """Finds whether a new member's name is taken."""
+    return models.Index(Upper("author_name"), condition=models.Q(author__isnull=True), name=name)
 
 
 class Category(models.Model):
@@ -99,6 +110,8 @@ class Question(Post):
             models.Index(fields=["category", "created", "id"], name="newest_in_category"),
             models.Index(fields=["category", "score", "id"], name="top_in_category"),
             models.Index(fields=["source", "created", "id"], name="newest_from_source"),
+            _by_member("author", "id", name="questions_by_member"),
+            _imported_authors(name="imported_askers"),
         ]
 
     def __str__(self) -> str:
@@ -138,7 +151,10 @@ class Revision(Body):
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["id"], condition=models.Q(erased=True), name="erased_revisions")]
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(erased=True), name="erased_revisions"),
+            _by_member("editor", "created", name="recent_revisions"),
+        ]
 
 
 class ReplyState(models.TextChoices):
@@ -165,6 +181,13 @@ class Answer(Reply):
     # The question that it was first posted under, once a merge has moved it.
     moved_from = models.ForeignKey(Question, models.PROTECT, null=True, blank=True, related_name="moved_answers")
 
+    class Meta:
+        indexes = [
+            _by_member("author", "id", name="answers_by_member"),
+            _by_member("author", "created", name="recent_answers"),
+            _imported_authors(name="imported_answerers"),
+        ]
+
     def get_absolute_url(self) -> str:
         """A link that follows the answer through merges, and finds it on whichever page it is."""
         return reverse("answer", args=[self.pk])
@@ -178,12 +201,21 @@ class AnswerRevision(models.Model):
     editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        indexes = [_by_member("editor", "created", name="recent_answer_revisions")]
+
 
 class Comment(Reply):
     """On a question or on an answer, never both, so a merge carries an answer's comments with it."""
 
     question = models.ForeignKey(Question, models.CASCADE, null=True, blank=True, related_name="comments")
     answer = models.ForeignKey(Answer, models.CASCADE, null=True, blank=True, related_name="comments")
+
+    class Meta:
+        indexes = [
+            _by_member("author", "created", name="recent_comments"),
+            _imported_authors(name="imported_commenters"),
+        ]
 
     def get_absolute_url(self) -> str:
         if self.answer_id:

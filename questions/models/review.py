@@ -109,6 +109,8 @@ class ReviewItem(models.Model):
             models.Index(fields=["top_candidate_id"], condition=WAITING, name="queue_top_candidate"),
             models.Index(fields=["claimed_by"], condition=models.Q(claimed_by__isnull=False), name="claimed_items"),
             models.Index(fields=["settled_by"], condition=models.Q(settled_by__isnull=False), name="settled_items"),
+            # For removing a category, which settled items name too.
+            models.Index(fields=["category"], name="items_in_category"),
         ]
 
     @property
