@@ -63,7 +63,12 @@ class DecisionQuerySet(models.QuerySet["Decision"]):
 
     def labelled_pairs(self) -> "DecisionQuerySet":
         """The decisions that a model may learn from."""
-        return self.standing().filter(question_revision__erased=False, candidate_revision__erased=False)
+        # The few erased revisions have an index. To join the others, PostgreSQL reads every revision.
+        erased = Revision.objects.filter(erased=True)
+        return self.standing().filter(
+            ~models.Exists(erased.filter(pk=models.OuterRef("question_revision"))),
+            ~models.Exists(erased.filter(pk=models.OuterRef("candidate_revision"))),
+        )
 
 
 class Decision(models.Model):
