@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from questions.models import Question, User
@@ -40,4 +40,6 @@ def notices_for(user: User) -> QuerySet[Notice]:
     still_true = Q(kind=Notice.Kind.REOPENED, question__original=None) | (
         ~Q(kind=Notice.Kind.REOPENED) & Q(question__original__isnull=False)
     )
-    return Notice.objects.filter(still_true, recipient=user, question__in=visible_questions(user).filter(author=user))
+    # Not IN, for which SQLite lists all of the member's questions on every page.
+    own = visible_questions(user).filter(pk=OuterRef("question"), author=user)
+    return Notice.objects.filter(still_true, Exists(own), recipient=user)

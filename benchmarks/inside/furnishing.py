@@ -63,8 +63,9 @@ def furnish() -> dict[str, Any]:
         questions = list(Question.objects.filter(original=None, review_items=None).order_by("pk"))
         tenth, popular = questions[5::10], questions[len(questions) // 2]
         _add_members(tenth)
-        Question.objects.filter(pk__lte=questions[len(tenth)].pk).update(author=admin)
-        Notice.objects.bulk_create([Notice(recipient=admin, question=q, kind="reopened") for q in tenth], _BATCH)
+        own = questions[: len(tenth)]
+        Question.objects.filter(pk__lte=own[-1].pk).update(author=admin)
+        Notice.objects.bulk_create([Notice(recipient=admin, question=q, kind="reopened") for q in own], _BATCH)
         answer = _answer_many_times(popular, admin)
         _fill_queue(questions, tenth, admin, live.name)
     with connection.cursor() as cursor:

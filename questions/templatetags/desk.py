@@ -52,7 +52,8 @@ def duplicate_tools(request: HttpRequest, question: Question) -> dict[str, Any]:
 
 @register.simple_tag
 def unread_notices(user: User) -> int:
-    return len(notices_for(user).filter(read=False).values_list("pk")[:MOST_UNREAD])
+    # With no order, PostgreSQL reads all of them before it takes the first few.
+    return len(notices_for(user).filter(read=False).order_by("-pk").values_list("pk")[:MOST_UNREAD])
 
 
 @register.filter
