@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import Count, Min, Q
@@ -91,10 +92,10 @@ def _agreement() -> dict[str, Any]:
     judged = settled.filter(~Q(model_version=""), source__in=ReviewItem.MODEL_SOURCES, confirmed__isnull=False)
     rows = judged.values_list("pk", "model_version", "source", "confirmed")[:LATEST_ITEMS]
     # The latest version is the one that queued last: an older one's items may well be settled after its own.
-    counts = Counter(
-        (version, source == ReviewItem.Source.NEAR_MISS, confirmed)
-        for _pk, version, source, confirmed in sorted(rows, reverse=True)
-    )
+    kinds = Counter(row[1:] for row in sorted(rows, key=itemgetter(0), reverse=True))
+    counts: Counter[tuple[str, bool, bool | None]] = Counter()
+    for (version, source, confirmed), count in kinds.items():
+        counts[version, source == ReviewItem.Source.NEAR_MISS, confirmed] += count
     versions = [
         Agreement(
             version,
