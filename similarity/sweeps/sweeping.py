@@ -36,21 +36,18 @@ def sweepable() -> QuerySet[Question]:
 def preview(admin: User) -> Sweep:
     """Begin a sweep by scanning a random sample, which queues nothing."""
     _require_admin(admin)
-    ids = list(sweepable().values_list("pk", flat=True))
-    if len(ids) < 2:
+    if len(sweepable().order_by("-pk").values_list("pk")[:2]) < 2:
         raise Refused(_("A sweep needs at least two questions that are neither duplicates nor waiting for review."))
     with forum_write():
         if Sweep.objects.filter(state__in=UNDER_WAY).exists():
             raise Stale(_("Another sweep is under way. Let it finish, or cancel it."))
-        return Sweep.objects.create(
-            started_by=admin, total=len(ids), cursor=max(ids), sample=random.sample(ids, min(len(ids), SAMPLE_SIZE))
-        )
+        return Sweep.objects.create(started_by=admin)
 
 
 def start(admin: User, sweep: Sweep, cap: int | None = None) -> None:
     """`cap` is the most items that it may add to the queue."""
     newest = Question.objects.aggregate(newest=Max("pk"))["newest"]
-    _change(admin, sweep, [State.PREVIEWED], state=State.RUNNING, cap=cap, cursor=newest, total=sweepable().count())
+    _change(admin, sweep, [State.PREVIEWED], state=State.RUNNING, cap=cap, cursor=newest)
 
 
 def cancel(admin: User, sweep: Sweep) -> None:
@@ -80,6 +77,7 @@ def _require_admin(user: User) -> None:
 
 def advance(sweep: Sweep) -> bool:
     """Do one slice. Returns whether this caller should ask for the next."""
+    _size_up(sweep)
     if sweep.state == State.PREVIEWING:
         results = _scan(list(sweepable().filter(pk__in=sweep.sample[:SLICE_QUESTIONS]).select_related("revision")))
     elif sweep.state == State.RUNNING:
@@ -101,6 +99,15 @@ def advance(sweep: Sweep) -> bool:
         sweep.step, sweep.advanced, sweep.error = sweep.step + 1, timezone.now(), ""
         sweep.save()
     return sweep.state in WORKING
+
+
+def _size_up(sweep: Sweep) -> None:
+    """This reads the whole archive, so a first slice does it, not the admin's request."""
+    if sweep.state == State.PREVIEWING and not sweep.total:
+        ids = list(sweepable().values_list("pk", flat=True))
+        sweep.total, sweep.sample = len(ids), random.sample(ids, min(len(ids), SAMPLE_SIZE))
+    elif sweep.state == State.RUNNING and not sweep.scanned:
+        sweep.total = sweepable().filter(pk__lte=sweep.cursor).count()
 
 
 Results = list[tuple[Question, scanning.Proposals]]

@@ -1,14 +1,19 @@
 from datetime import timedelta
 from itertools import product
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from questions import correcting, posting, review_queue
-from questions.models import Category, Question
+from questions import correcting, limits, posting, review_queue
+from questions.accounts.adapter import AccountAdapter
+from questions.models import Answer, Category, Question, Revision
+from questions.models.notices import Notice
 from questions.models.review import QUEUE_ORDERS, ReviewItem, Sweep
+from questions.templatetags.desk import unread_notices
+from similarity.sweeps import sweeping
 from tests.desk.forum import confirm, queue, settle
 
 
@@ -106,3 +111,37 @@ def test_opening_and_filtering_the_queue_does_not_read_more_as_the_backlog_grows
     small = work()
     add(2900)
     assert max(work()) <= 2 * max(small)
+
+
+@pytest.mark.parametrize("step", ["name", "rate", "notices", "sweep"])
+def test_small_steps_do_not_read_more_as_the_forum_grows(step, admin, member):
+    def sweep():
+        started = sweeping.preview(admin)
+        Sweep.objects.update(state="previewed")
+        sweeping.start(admin, started)
+        sweeping.cancel(admin, started)
+
+    steps = {
+        "name": lambda: AccountAdapter().clean_username("newcomer"),
+        "rate": lambda: limits.check_rate(member),
+        "notices": lambda: unread_notices(member),
+        "sweep": sweep,
+    }
+
+    def work_after_adding(count):
+        long_ago = timezone.now() - timedelta(days=9)
+        Question.objects.bulk_create(Question(author_name=f"Imported {n}") for n in range(count))
+        own = Question.objects.bulk_create(Question(author=member) for _ in range(count))
+        Revision.objects.bulk_create(Revision(question=each, editor=member, created=long_ago) for each in own)
+        Answer.objects.bulk_create(Answer(question=each, author=member, created=long_ago) for each in own)
+        Notice.objects.bulk_create(Notice(question=each, recipient=member, kind="reopened") for each in own)
+        if connection.vendor == "postgresql":
+            connection.cursor().execute(
+                "ANALYZE questions_question, questions_revision, questions_answer, questions_notice"
+            )
+        with CaptureQueriesContext(connection) as queries:
+            steps[step]()
+        return rows_read(query for query in queries if query["sql"].startswith("SELECT"))
+
+    small = work_after_adding(150)
+    assert work_after_adding(2000) <= 2 * small + 50

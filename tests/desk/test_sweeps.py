@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from questions.errors import NotAllowed, Stale
-from questions.models import PendingWork
+from questions.models import PendingWork, Question
 from questions.models.review import Sweep
 from similarity import indexing
 from similarity.sweeps import sweeping, tasks
@@ -58,6 +58,20 @@ def test_a_preview_counts_what_the_sweep_then_queues(client, admin, archive):
     assert "Compared 6 of 6 questions, and queued 3" in client.get(reverse("sweeps")).text
     found = set(waiting().values_list("question", "top_candidate_id", "source"))
     assert found == {(later.pk, earlier.pk, "sweep") for earlier, later in zip(archive, archive[3:], strict=False)}
+
+
+def test_a_sweep_counts_the_questions_that_there_were_when_it_started(admin, ask, sweep):
+    ask("Asked after the preview")
+    sweeping.start(admin, sweep)
+    ask("Asked after the start")
+    sweeping.advance(sweep)
+    assert fresh(sweep).total == 7
+
+
+def test_a_preview_ends_if_its_questions_are_gone_before_its_first_slice(admin, archive):
+    sweep = sweeping.preview(admin)
+    Question.objects.update(state="hidden")
+    assert (finish(sweep).state, sweep.total, sweep.expected) == ("previewed", 0, 0)
 
 
 def test_a_sweep_stops_at_its_cap(admin, sweep):
