@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("questions", "0002_word_search"),
+        ("questions", "0003_scored_by"),
     ]
 
     operations = [
