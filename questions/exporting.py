@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TextIO
 
-from django.db.models import Min, Prefetch
+from django.db.models import Min, Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
 from questions import originals
@@ -106,16 +106,16 @@ class _Export:
         self.restored = set(restored.values_list("source_id", flat=True))
 
     def questions(self) -> Iterator[Fields]:
-        comments = Prefetch("comments", Comment.objects.order_by("pk"))
+        comments = _fetch("comments", Comment.objects.order_by("pk"))
         moves = AnswerMove.objects.select_related("decision__candidate", "source", "target").order_by("pk")
-        answers = Answer.objects.order_by("pk").prefetch_related(comments, Prefetch("moves", moves))
+        answers = Answer.objects.order_by("pk").prefetch_related(comments, _fetch("moves", moves))
         judged = Decision.objects.select_related("candidate", "question_revision", "candidate_revision")
         questions = Question.objects.select_related("revision", "category").prefetch_related(
             "tags",
             comments,
-            Prefetch("answers", answers),
-            Prefetch("moved_answers", answers),
-            Prefetch("decisions", judged.order_by("pk")),
+            _fetch("answers", answers),
+            _fetch("moved_answers", answers),
+            _fetch("decisions", judged.order_by("pk")),
         )
         last = 0
         while batch := list(questions.filter(pk__gt=last).order_by("pk")[:BATCH]):
@@ -139,12 +139,12 @@ class _Export:
         return self._own_id(question, self.restored)
 
     def _question(self, question: Question, original_ids: list[int], seen: Seen | None) -> Fields:
-        decisions = question.decisions.all()
+        decisions = _fetched(question, "decisions")
         names = {decision.candidate_id: self._question_id(decision.candidate) for decision in decisions}
-        answers = list(question.answers.all())
+        answers = _fetched(question, "answers")
         if not self.as_shown:
             stayed = [answer for answer in answers if answer.moved_from_id is None]
-            answers = sorted([*stayed, *question.moved_answers.all()], key=lambda answer: answer.pk)
+            answers = sorted([*stayed, *_fetched(question, "moved_answers")], key=lambda answer: answer.pk)
         return _given(
             id=self._question_id(question),
             title=question.title or ERASED_TITLE,
@@ -155,7 +155,7 @@ class _Export:
             category_origin=question.category_origin,
             tags=[tag.name for tag in question.tags.all()],
             answers=self._replies(answers, seen, "answers"),
-            comments=self._replies(question.comments.all(), seen, "comments"),
+            comments=self._replies(_fetched(question, "comments"), seen, "comments"),
             duplicate_of=[names[pk] for pk in original_ids if pk in names],
             decisions=[_decision(decision, question, names[decision.candidate_id]) for decision in decisions],
             source=question.source or self.site,
@@ -173,7 +173,8 @@ class _Export:
             key, seen = known.get(reply.pk, (name, None))
             fields = {"id": name, **_post(reply, reply), "state": reply.state}
             if isinstance(reply, Answer):
-                fields |= self._placing(reply) | {"comments": self._replies(reply.comments.all(), seen, "comments")}
+                comments = self._replies(_fetched(reply, "comments"), seen, "comments")
+                fields |= self._placing(reply) | {"comments": comments}
             if seen is not None:
                 differences = _differences(reply, seen, away=bool(fields.get("accepted_after_merge")))
                 fields["at_source"] = differences | ({} if key == name else {"key": key})
@@ -190,10 +191,19 @@ class _Export:
                 to=self._question_id(move.target),
                 was_accepted=move.was_accepted,
             )
-            for move in answer.moves.all()
+            for move in _fetched(answer, "moves")
         ]
         accepted = answer.accepted
         return {"accepted": accepted and not away, "merges": merges, "accepted_after_merge": accepted and away}
+
+
+def _fetch(relation: str, rows: QuerySet[Any]) -> Prefetch:
+    """Into plain lists. Otherwise Django builds a queryset for every post, which takes longer than all the rest."""
+    return Prefetch(relation, rows, to_attr=f"fetched_{relation}")
+
+
+def _fetched(post: Post, relation: str) -> list[Any]:
+    return getattr(post, f"fetched_{relation}")
 
 
 def _differences(post: Question | Answer | Comment, seen: Seen, *, away: bool = False) -> Fields:
