@@ -1,6 +1,7 @@
 """One model version with its index, kept level with the database."""
 
 import threading
+from functools import lru_cache, partial
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
@@ -8,8 +9,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from questions.changes import latest_change
 from questions.models import PendingWork, Question
 from similarity import store
+from similarity.core.encoder import Encoder
 from similarity.core.index import Index
-from similarity.core.model import Model, Ranking, encode_texts
+from similarity.core.model import Model, Ranking
 from similarity.core.profiles import Text
 from similarity.loading import load_model
 from similarity.models import ModelVersion
@@ -17,6 +19,11 @@ from similarity.reading import batches, read_entries, vectors_for
 
 _SECONDS_TO_WAIT_FOR_CATCH_UP = 1
 _MOST_IN_A_HURRY = 300
+_REMEMBERED_TEXTS = 256
+
+
+def _vector_of(encoder: Encoder, text: str) -> np.ndarray:
+    return encoder.encode([text])[0]
 
 
 class Engine:
@@ -29,6 +36,8 @@ class Engine:
         self._change = version.snapshot_change
         self._catching_up = threading.Lock()
         self._archive_lock = threading.Lock()
+        # While someone types a body, every request repeats their title.
+        self._vector_of = lru_cache(_REMEMBERED_TEXTS)(partial(_vector_of, self.model.encoder))
         self.catch_up()
         self.rank(self.read_draft("How do I warm up the model?"))
 
@@ -55,7 +64,7 @@ class Engine:
     def read_draft(self, title: str, body: str = "", *, mend: bool = True) -> np.void:
         mend = mend and not self.model.encoder.multilingual  # The speller's dictionary is English.
         text = self.index.cleaner.clean(Text(self.index.speller.mend(title.strip()) if mend else title, body))
-        return self.model.draft(text, encode_texts(self.model.encoder, [text])[0])
+        return self.model.draft(text, np.array([self._vector_of(text.title), self._vector_of(text.whole)]))
 
     def rank(self, draft: np.void) -> Ranking | None:
         with self._archive_lock:

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,8 @@ CHARACTER_LIMIT = 16 * TOKEN_LIMIT
 _TOKENS_PER_BATCH = 512
 _TEXTS_PER_PASS = 4096
 
+Batch = tuple[list[int], NDArray[np.int64]]  # The texts' rows, and their token ids.
+
 
 class Encoder:
     """An exported encoder (see `encoder_export`). One instance serves any number of threads."""
@@ -33,13 +36,12 @@ class Encoder:
         self.checksum: str = description["checksum"]
         self.dimension: int = description["dimension"]
         self.multilingual: bool = description["multilingual"]
+        self._threads = threads
         self._prompt: str = description["prompt"]
         self._tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER_FILE))
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.inter_op_num_threads = 1
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
         # A memory plan would be kept for every shape of batch ever seen.
         options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(self.folder / MODEL_FILE, options, ["CPUExecutionProvider"])
@@ -48,14 +50,25 @@ class Encoder:
         """One unit vector a text, whatever else is in the list. Reports `progress(done, total)`."""
         vectors = np.empty((len(texts), self.dimension), dtype=np.float32)
         done = 0
-        for rows, token_ids in self._batches(texts):
-            vectors[rows] = self._session.run(None, {"input_ids": token_ids})[0]
+        for rows, encoded in self._encoded(self._batches(texts)):
+            vectors[rows] = encoded
             done += len(rows)
             if progress:
                 progress(done, len(texts))
         return vectors
 
-    def _batches(self, texts: Sequence[str]) -> Iterator[tuple[list[int], NDArray[np.int64]]]:
+    def _encoded(self, batches: Iterator[Batch]) -> Iterator[tuple[list[int], NDArray[np.float32]]]:
+        def run(batch: Batch) -> tuple[list[int], NDArray[np.float32]]:
+            return batch[0], self._session.run(None, {"input_ids": batch[1]})[0]
+
+        if self._threads == 1:
+            yield from map(run, batches)
+            return
+        # A batch for each thread: threads that share one batch mostly wait for each other.
+        with ThreadPoolExecutor(self._threads) as pool:
+            yield from pool.map(run, batches)
+
+    def _batches(self, texts: Sequence[str]) -> Iterator[Batch]:
         """Texts of equal length go together, so the model needs neither padding nor a mask."""
         for start in range(0, len(texts), _TEXTS_PER_PASS):
             by_length: dict[int, dict[int, list[int]]] = defaultdict(dict)
