@@ -18,5 +18,5 @@ if __name__ == "__main__":
     parser.add_argument("--size", type=int, default=100_000, help="real questions in the forum (default: %(default)s)")
     parser.add_argument("--small-size", type=int, default=1000, help="the same, for `wide` (default: %(default)s)")
     parser.add_argument("--import-size", type=int, default=10_000, help="default: %(default)s")
-    parser.add_argument("--seconds", type=float, default=6, help="for each figure of load (default: %(default)s)")
+    parser.add_argument("--seconds", type=float, default=12, help="for each figure of load (default: %(default)s)")
     work.run(parser, PARTS)

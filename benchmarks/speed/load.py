@@ -1,8 +1,10 @@
 """Sends drafts to a server and times the answers. A server never gets the same draft twice."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,9 @@ from benchmarks.http import Client, Server, cpu_seconds
 from benchmarks.speed.forum import Draft, Forum
 
 CLIENTS = 16
+TURNS = 8
+
+Measured = dict[str, report.Row]
 
 
 class Answer(NamedTuple):
@@ -47,21 +52,50 @@ def percentiles(milliseconds: list[float]) -> report.Row:
     return {"p50 ms": p50, "p95 ms": p95, "timed": len(milliseconds)}
 
 
-def measure(server: Server, forum: Forum, seconds: float) -> dict[str, report.Row]:
+def measure(servers: dict[str, Server], forum: Forum, seconds: float) -> dict[str, Measured]:
     """Latency from one client, throughput from 16, and memory after both. Every system gets the same drafts."""
-    for drafts in (forum.titles, forum.with_bodies):
-        requests_a_second(server.port, reversed(drafts[-len(drafts) // 10 :]), seconds / 3)  # Warms every thread.
-    rows, web = {}, server.web_processes()
-    for form, drafts in {"title": forum.titles, "title + body": forum.with_bodies}.items():
-        alone, together = drafts[: len(drafts) * 3 // 10], drafts[len(drafts) * 3 // 10 : len(drafts) * 9 // 10]
-        used = cpu_seconds(web)
-        answers = send(server.port, iter(alone), after(seconds))
-        rows[form] = percentiles([answer.milliseconds for answer in answers]) | {
-            "web CPU ms": 1000 * (cpu_seconds(web) - used) / len(answers),
-            "requests/s": requests_a_second(server.port, iter(together), seconds),
-            "% with results": 100 * sum(answer.has_results for answer in answers) / len(answers),
+    for server in servers.values():
+        server.wait_until_idle()
+    for server, drafts in product(servers.values(), (forum.titles, forum.with_bodies)):
+        requests_a_second(server.port, reversed(drafts[-len(drafts) // 10 :]), seconds / 6)  # Warms every thread.
+    # A title that was sent alone must not come back with a body, when a server might remember it.
+    half = len(forum.titles) // 2
+    sent_alone = {draft["title"] for draft in forum.titles[:half]}
+    forms = {
+        "title": forum.titles[:half],
+        "title + body": [
+            d for d in forum.with_bodies[: len(forum.with_bodies) * 9 // 10] if d["title"] not in sent_alone
+        ],
+    }
+    rows = {form: _in_turns(servers, drafts, seconds) for form, drafts in forms.items()}
+    return {
+        name: {form: rows[form][name] for form in forms} | {"memory": memory(server)}
+        for name, server in servers.items()
+    }
+
+
+def _in_turns(servers: dict[str, Server], drafts: list[Draft], seconds: float) -> dict[str, report.Row]:
+    """Short turns, because a shared machine's speed drifts from minute to minute."""
+    alone = {name: iter(drafts[: len(drafts) // 3]) for name in servers}
+    together = {name: iter(drafts[len(drafts) // 3 :]) for name in servers}
+    answers: dict[str, list[Answer]] = defaultdict(list)
+    rates: dict[str, list[float]] = defaultdict(list)
+    used: dict[str, float] = defaultdict(float)
+    for _, (name, server) in product(range(TURNS), servers.items()):
+        web = server.web_processes()
+        before = cpu_seconds(web)
+        answers[name] += send(server.port, alone[name], after(seconds / TURNS))
+        used[name] += cpu_seconds(web) - before
+        rates[name].append(requests_a_second(server.port, together[name], seconds / TURNS))
+    return {
+        name: percentiles([answer.milliseconds for answer in own])
+        | {
+            "web CPU ms": 1000 * used[name] / len(own),
+            "requests/s": float(np.median(rates[name])),
+            "% with results": 100 * sum(answer.has_results for answer in own) / len(own),
         }
-    return rows | {"memory": memory(server)}
+        for name, own in answers.items()
+    }
 
 
 def memory(server: Server) -> report.Row:

@@ -4,12 +4,13 @@ import os
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from functools import partial
 
 from benchmarks import data, http, report
-from benchmarks.sites import WEB_PROCESSES, WEB_THREADS, Site
+from benchmarks.sites import WEB_PROCESSES, WEB_THREADS
 from benchmarks.speed import load, preparing
+from benchmarks.speed.load import Measured
 from benchmarks.work import Tables, Work
 from similarity.core.encoder import Encoder
 
@@ -24,12 +25,18 @@ ONE_THREAD_A_REQUEST = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TO
 SWAPS = 6
 RECALL_QUERIES = 200
 
-Measured = dict[str, report.Row]
+Serving = AbstractContextManager[http.Server]
 
 
 def beside_the_peer(work: Work) -> Tables:
-    ours = {"product, PostgreSQL": _product(work, preparing.on_postgres(work)), "product, SQLite": _on_sqlite(work)}
-    peers = {name: work.result(f"peer-{backend}", partial(_peer, work, backend)) for backend, name in PEERS.items()}
+    sites = {
+        "product, PostgreSQL": preparing.on_postgres(work),
+        "product, SQLite": preparing.trained_site(work, work.options.size),
+    }
+    servers = {name: site.serving() for name, site in sites.items()}
+    servers |= {name: _peer(work, backend) for backend, name in PEERS.items()}
+    measured = work.result("suggestions", partial(_measure, work, servers))
+    ours, peers = ({name: measured[name] for name in names} for names in (sites, PEERS.values()))
     rivals = [peers[PEERS["float32"]], peers[PEERS["bfloat16"]]]
     systems = ours | peers | {"floor: our encoder alone, no HTTP": work.result("floor", partial(_floor, work))}
 
@@ -52,10 +59,14 @@ def beside_the_peer(work: Work) -> Tables:
 
 def at_ten_times_the_size(work: Work) -> Tables:
     real, grown = preparing.trained_site(work, work.options.size), preparing.multiplied_site(work)
-    usual, titles = _on_sqlite(work), [draft["title"] for draft in preparing.forum(work).titles[:RECALL_QUERIES]]
-    timings, recalls = [], []
-    for size, site in {work.options.size: real, grown.notes: grown}.items():
-        own = _product(work, site)
+    sites = {work.options.size: real, grown.notes: grown}
+    measured = work.result(
+        "growth", partial(_measure, work, {str(size): site.serving() for size, site in sites.items()})
+    )
+    titles = [draft["title"] for draft in preparing.forum(work).titles[:RECALL_QUERIES]]
+    usual, timings, recalls = measured[str(work.options.size)], [], []
+    for size, site in sites.items():
+        own = measured[str(size)]
         timings += [
             {"questions": f"{size:,}", "draft": form}
             | own[form]
@@ -88,15 +99,7 @@ def during_swaps(work: Work) -> Tables:
     return {"Titles during a swap of model versions": work.result("swap", measure)}
 
 
-def _on_sqlite(work: Work) -> Measured:
-    return _product(work, preparing.trained_site(work, work.options.size))
-
-
-def _product(work: Work, site: Site) -> Measured:
-    return work.result(f"product-{site.folder.name}", lambda: _measure(work, site.serving()))
-
-
-def _peer(work: Work, backend: str) -> Measured:
+def _peer(work: Work, backend: str) -> Serving:
     port = http.free_port()
     command = [sys.executable, "-m", "gunicorn", "benchmarks.peer.wsgi", f"--bind=127.0.0.1:{port}", "--timeout=300"]
     command += [f"--workers={WEB_PROCESSES}", f"--threads={WEB_THREADS}", "--no-control-socket"]
@@ -106,15 +109,13 @@ def _peer(work: Work, backend: str) -> Measured:
         "PEER_BACKEND": backend,
         "PEER_ENCODER": preparing.peer_onnx(work) if backend == "onnx" else work.options.encoder,
     }
-    log = work.folder / "peer.log"
-    return _measure(work, http.running(command, port, os.environ | ONE_THREAD_A_REQUEST | environment, log))
+    return http.running(command, port, os.environ | ONE_THREAD_A_REQUEST | environment, work.folder / "peer.log")
 
 
-def _measure(work: Work, serving: AbstractContextManager[http.Server]) -> Measured:
-    forum = preparing.forum(work)
-    with serving as server:
-        server.wait_until_idle()
-        return load.measure(server, forum, work.options.seconds)
+def _measure(work: Work, servers: dict[str, Serving]) -> dict[str, Measured]:
+    with ExitStack() as running:
+        started = {name: running.enter_context(serving) for name, serving in servers.items()}
+        return load.measure(started, preparing.forum(work), work.options.seconds)
 
 
 def _floor(work: Work) -> Measured:

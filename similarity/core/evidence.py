@@ -50,7 +50,7 @@ def gather(
         return None
 
     rows = np.array(originals)
-    profiles = archive.profiles[rows]
+    profiles = archive.profiles.take(rows)
     stems = Stems(draft, archive.rarity)
     features = pair_features(draft, profiles, stems, lexicon, unrelated)
     features |= _group_features(archive, draft, stems, originals, unrelated, archive.size if before is None else before)

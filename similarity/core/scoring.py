@@ -39,8 +39,10 @@ def contrast(evidence: Evidence) -> np.ndarray:
         return fit
     alike = np.clip((evidence.features["title_closeness"] - 0.45) / 0.3, 0, 1)
     # Between candidates that are worded almost alike, they must outweigh age and popularity.
-    trigrams = evidence.profiles["trigrams"]
-    behind_twin = np.where(dice(trigrams[:, None], trigrams) > _TWINS, fit, fit[:, None]).max(axis=1) - fit
+    trigrams, behind, ahead = evidence.profiles["trigrams"], fit < fit.max(), fit > fit.min()
+    twins = dice(trigrams[behind, None], trigrams[ahead]) > _TWINS
+    behind_twin = np.zeros_like(fit)
+    behind_twin[behind] = (twins * (fit[ahead] - fit[behind, None])).max(axis=1, initial=0)
     return alike * fit / 2 - 2 * behind_twin
 
 
