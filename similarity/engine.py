@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
 from questions.changes import latest_change
-from questions.models import PendingWork, Question
+from questions.models import Category, PendingWork, Question
 from similarity import store
 from similarity.core.encoder import Encoder
 from similarity.core.index import Index
@@ -34,6 +34,7 @@ class Engine:
         self.model = model or load_model(version)
         self.index = Index.load(store.fetch(version.snapshot))
         self._change = version.snapshot_change
+        self.categories = Category.objects.in_bulk()
         self._catching_up = threading.Lock()
         self._archive_lock = threading.Lock()
         # While someone types a body, every request repeats their title.
@@ -56,6 +57,7 @@ class Engine:
             return
         try:
             if change > self._change:
+                self.categories = Category.objects.in_bulk()
                 self._apply_changes()
                 self._change = change
         finally:

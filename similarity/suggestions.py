@@ -33,7 +33,6 @@ _shown_questions = LookUp(
         *_COLUMNS, title=F("revision__title"), opening=Left("revision__text", 2 * _EXCERPT_LENGTH)
     )
 )
-_categories = LookUp(Category.objects.order_by().values("id", "name"))
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def suggest(viewer: Viewer, title: str, body: str = "", limit: int = 5) -> Sugge
     return Suggestions(
         engine.version.name,
         _results(viewer, engine.rank(draft), engine.floor, limit),
-        Category(**row) if proposal and (row := _categories.rows([proposal]).get(proposal)) else None,
+        engine.categories.get(proposal) if proposal else None,
     )
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from similarity.core import words
 from similarity.core.lexicon import Rarity
+from similarity.core.profiles import profile_type
 
 EXACT_SEARCH_LIMIT = 4000
 _RESCORED = 1000
@@ -24,11 +25,12 @@ faiss.omp_set_num_threads(1)
 
 
 class Archive:
-    def __init__(self, profile_type: np.dtype, centre: np.ndarray, capacity: int = 0) -> None:
+    def __init__(self, record: np.dtype, centre: np.ndarray, capacity: int = 0) -> None:
         """`centre` is about the mean of the vectors: each code bit says on which side of it a vector lies."""
         self.centre = centre
         self.size = 0
-        self.profiles = np.zeros(capacity, profile_type)
+        # `_cosines` relies on the records' padding, which joining arrays drops.
+        self.profiles = np.zeros(capacity, profile_type(len(centre), *record["state"].shape))
         self.ids = np.zeros(capacity, np.int64)
         self.codes = np.zeros((capacity, self._codes(centre).size), np.uint8)
         self.identifiers = np.zeros((capacity, _IDENTIFIERS), np.uint32)
@@ -83,20 +85,20 @@ class Archive:
     def nearest(self, vector: np.ndarray, count: int, before: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The closest active rows among those `before` a row, closest first, and their cosines."""
         size = self.size if before is None else before
-        if size <= EXACT_SEARCH_LIMIT:
-            rows = np.flatnonzero(self.active[:size])
-            return _best(rows, (self.profiles["vector"][:size] @ vector)[rows], count)
-        rows = self._nearest_by_code(vector, size)
-        return _best(rows, self.profiles["vector"][rows] @ vector, count)
+        exactly = size <= EXACT_SEARCH_LIMIT
+        rows = np.flatnonzero(self.active[:size]) if exactly else self._nearest_by_code(vector, size)
+        return _best(rows, self._cosines(rows, vector), count)
 
     def with_identifier(self, draft: np.void, count: int, before: int | None = None) -> np.ndarray:
         """Encoders barely tell E1234 from E1243, so questions with the draft's own code are looked up exactly."""
+        if not (draft["kinds"] & words.IDENTIFIER).any():
+            return np.zeros(0, np.int64)
         column = self.identifiers[: self.size if before is None else before].ravel()
         matches = [np.flatnonzero(column == key) for key in _identifiers(np.asarray(draft)[None])[0] if key]
         rarest = min(filter(len, matches), key=len, default=np.zeros(0, np.int64))
         rows = rarest[-_RESCORED:] // _IDENTIFIERS
         rows = rows[self.active[rows]]
-        return _best(rows, self.profiles["vector"][rows] @ draft["vector"], count)[0]
+        return _best(rows, self._cosines(rows, draft["vector"]), count)[0]
 
     def save(self, folder: Path) -> None:
         for name in _COLUMNS:
@@ -115,12 +117,22 @@ class Archive:
             for row, original in stored["links"].tolist():
                 archive.original_of[row] = original
                 archive.duplicates_of.setdefault(original, []).append(row)
+        columns["profiles"] = columns["profiles"].astype(archive.profiles.dtype, copy=False)
         vars(archive).update(columns, size=sizes["size"])
         archive._know_ids_up_to(int(archive.ids.max(initial=0)))
         archive._row_of[archive.ids[: archive.size]] = np.arange(archive.size)
         # Reading a little of every row maps its page now. A query would otherwise meet a thousand page faults.
         archive.profiles["length"].sum()
         return archive
+
+    def _cosines(self, rows: np.ndarray, vector: np.ndarray) -> np.ndarray:
+        """Copying the rows out first would take three times as long."""
+        floats, vector = self.profiles.view(np.float32), np.ascontiguousarray(vector, np.float32)
+        places = rows.astype(np.int64) * (self.profiles.itemsize // vector.nbytes)
+        cosines = np.empty(len(rows), np.float32)
+        pointers = map(faiss.swig_ptr, (cosines, vector, floats, places))
+        faiss.fvec_inner_products_by_idx(*pointers, len(vector), 1, len(rows))  # type: ignore[attr-defined]
+        return cosines
 
     def _nearest_by_code(self, vector: np.ndarray, size: int) -> np.ndarray:
         code, distances = self._codes(vector), np.empty(size, np.int32)

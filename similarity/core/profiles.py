@@ -1,10 +1,12 @@
 """A profile: all that depends on one question alone, as a fixed-size record that an index can memory-map."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +42,7 @@ class Text:
 
 @cache
 def profile_type(dimension: int, state_size: int) -> np.dtype:
-    return np.dtype(
+    fields = np.dtype(
         [
             ("vector", "f4", dimension),
             ("title_vector", "f4", dimension),
@@ -60,6 +62,10 @@ def profile_type(dimension: int, state_size: int) -> np.dtype:
         ],
         align=True,
     )
+    # A record is as long as a whole number of vectors, so that faiss can read the vectors where they lie.
+    step, names = math.lcm(fields["vector"].itemsize, fields.alignment), fields.names or ()
+    layout: Any = {"names": names, "formats": [fields[name] for name in names]}
+    return np.dtype(layout | {"itemsize": math.ceil(fields.itemsize / step) * step}, align=True)
 
 
 def make_profiles(

@@ -9,6 +9,7 @@ from django.test import TestCase
 from safetensors.torch import load_file
 
 from questions import decisions, posting
+from questions import categories
 from questions.errors import Refused
 from questions.importing.sample import load_sample
 from questions.models import Decision, Question
@@ -79,6 +80,18 @@ class TestAHybridTrainedOnTheSample(TestCase):
         assert 0 < sum(result["score"] for result in found.results) < 1.2
         assert found.category == Question.objects.get(pk=found.results[0]["id"]).category
 
+    def test_a_renamed_or_removed_category_is_not_proposed_as_it_was(self):
+        category = Category.objects.get(pk=suggest(AnonymousUser(), DRAFT).category.pk)
+        categories.save(category, "Signing in")
+        assert suggest(AnonymousUser(), DRAFT).category.name == "Signing in"
+        categories.remove(category)
+        assert suggest(AnonymousUser(), DRAFT).category is None
+
+    def test_a_remembered_title_changes_no_result(self):
+        first = suggest(AnonymousUser(), DRAFT, "It says that the link has expired.")
+        suggest(AnonymousUser(), DRAFT, "The pump is noisy.")
+        assert suggest(AnonymousUser(), DRAFT, "It says that the link has expired.") == first
+
     def test_an_item_that_the_starter_queued_gets_a_probability(self):
         [question] = add_questions(DRAFT, scan=True)
         best = suggest(AnonymousUser(), "How do I reset my password?").results[0]["id"]
@@ -103,8 +116,8 @@ class TestAHybridTrainedOnTheSample(TestCase):
         model, history = engine.model, dataset.history
         vectors, row = dataset.vectors(model.encoder, quietly), len(history.questions) - 1
         profiles = profiles_when_asked(history, model, vectors)
-        names, categories = engine.version.manifest["network"]["features"], model.categorizer.predict(vectors[:, 1])
-        examples = make_examples(history, [Case(row, Part.FIT)], model, profiles, categories, names, quietly).take([0])
+        names, predicted = engine.version.manifest["network"]["features"], model.categorizer.predict(vectors[:, 1])
+        examples = make_examples(history, [Case(row, Part.FIT)], model, profiles, predicted, names, quietly).take([0])
         with torch.no_grad():
             logits = network_logits(self.trained_network(engine), examples, profiles)[0].numpy()
         priority = logits + examples.preferences[0] + model.scorer.network["head_start"] * examples.alone[0]

@@ -32,6 +32,18 @@ def test_the_code_scan_finds_what_an_exact_search_finds():
     assert np.mean(found) >= 0.98
 
 
+@given(st.integers(1, 1100), st.sampled_from([0, 96]))
+def test_cosines_are_right_for_an_encoder_of_any_size(dimension, state_size):
+    vectors = unit(np.random.default_rng(0).normal(size=(6, dimension)))
+    joined = np.concatenate(
+        [make_profiles([Text("A title")] * 3, half, half, None, state_size) for half in np.split(vectors, 2)]
+    )
+    archive = Archive(joined.dtype, np.zeros(dimension, np.float32))
+    archive.put(range(6), joined)
+    rows, cosines = archive.nearest(vectors[4], 6)
+    assert np.allclose(cosines, vectors[rows] @ vectors[4], atol=1e-5)
+
+
 def test_processes_that_map_one_snapshot_do_not_see_each_others_changes(tmp_path):
     profiles = profiles_of([Text(f"Question {number}") for number in range(8)])
     archive = empty_archive(capacity=4)
