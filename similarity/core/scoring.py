@@ -48,7 +48,9 @@ def contrast(evidence: Evidence) -> np.ndarray:
 
 def fixed_logits(evidence: Evidence) -> np.ndarray:
     """Added to a network's logits. History holds too few contrasts to learn them from."""
-    return _LOGITS_PER_CONTRAST * contrast(evidence)
+    # A big group about one place must not absorb a draft that names another.
+    named = evidence.features["group_name_share"]
+    return _LOGITS_PER_CONTRAST * contrast(evidence) + (named - named.max())
 
 
 def relatedness(features: Features) -> np.ndarray:
@@ -144,7 +146,7 @@ class HybridScorer:
             alone = ~evidence.features["has_duplicates"] & (group_of[name] == "duplicates")
             support[group_of[name]] += column * ~alone
             support["encoder"] += column * alone
-        return support | {"contrasts": fixed_logits(evidence)}
+        return support | {"contrasts": _LOGITS_PER_CONTRAST * contrast(evidence)}
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:

@@ -8,11 +8,10 @@ from django.contrib.auth.models import AnonymousUser
 from django.test import TestCase
 from safetensors.torch import load_file
 
-from questions import decisions, posting
-from questions import categories
+from questions import categories, decisions, posting
 from questions.errors import Refused
 from questions.importing.sample import load_sample
-from questions.models import Decision, Question
+from questions.models import Category, Decision, Question
 from similarity import indexing, serving, store, versions
 from similarity.core.features import PAPER_GROUPS, feature_names
 from similarity.core.ordering import pooled
