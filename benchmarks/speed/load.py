@@ -87,6 +87,8 @@ def _in_turns(servers: dict[str, Server], drafts: list[Draft], seconds: float) -
         answers[name] += send(server.port, alone[name], after(seconds / TURNS))
         used[name] += cpu_seconds(web) - before
         rates[name].append(requests_a_second(server.port, together[name], seconds / TURNS))
+    if not all(next(left, None) for left in (*alone.values(), *together.values())):
+        raise RuntimeError("A system used up the distinct drafts. Lower --seconds or --size.")
     return {
         name: percentiles([answer.milliseconds for answer in own])
         | {

@@ -65,8 +65,11 @@ class Encoder:
             yield from map(run, batches)
             return
         # A batch for each thread: threads that share one batch mostly wait for each other.
-        with ThreadPoolExecutor(self._threads) as pool:
+        pool = ThreadPoolExecutor(self._threads)
+        try:
             yield from pool.map(run, batches)
+        finally:  # An interrupt must not wait for the batches in line.
+            pool.shutdown(cancel_futures=True)
 
     def _batches(self, texts: Sequence[str]) -> Iterator[Batch]:
         """Texts of equal length go together, so the model needs neither padding nor a mask."""

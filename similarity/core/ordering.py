@@ -2,16 +2,7 @@
 
 import numpy as np
 
-from similarity.core.features import Features
-
-_NEAR_COPY, _LOGITS_PER_COPY = 0.9, 6
 _TIE_BREAK = 1e-4
-
-
-def preferences(features: Features) -> np.ndarray:
-    """Logits for near copies of a title. Askers expect them first, however seldom moderators closed such pairs."""
-    copied = np.maximum(features["group_best_title"] - _NEAR_COPY, 0) / (1 - _NEAR_COPY)
-    return _LOGITS_PER_COPY * copied**2
 
 
 def pooled(shares: np.ndarray, priority: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ import onnxruntime
 from similarity.core.evidence import Evidence
 from similarity.core.features import GROUPS, Features, dice, stack
 from similarity.core.lexicon import PADDING, Lexicon
-from similarity.core.ordering import pooled, preferences
+from similarity.core.ordering import pooled
 
 # Few forums have enough labels to learn that these matter, so no training may unlearn them.
 CONTRAST_WEIGHTS = {
@@ -24,6 +24,7 @@ STARTER_WEIGHTS = {"group_best": 1.0, "group_coverage": 0.15, "typicality": -0.3
 _STARTER_CEILING = 1.25
 _LOGITS_PER_CONTRAST = 15
 _TWINS = 0.65
+_NEAR_COPY, _LOGITS_PER_COPY = 0.95, 6
 
 READER_FILE, SCORER_FILE = "reader.onnx", "scorer.onnx"
 
@@ -47,10 +48,11 @@ def contrast(evidence: Evidence) -> np.ndarray:
 
 
 def fixed_logits(evidence: Evidence) -> np.ndarray:
-    """Added to a network's logits. History holds too few contrasts to learn them from."""
+    """Added to a network's logits. History holds too few contrasts and near copies to learn them from."""
+    copied = np.maximum(evidence.features["group_best_title"] - _NEAR_COPY, 0) / (1 - _NEAR_COPY)
     # A big group about one place must not absorb a draft that names another.
     named = evidence.features["group_name_share"]
-    return _LOGITS_PER_CONTRAST * contrast(evidence) + (named - named.max())
+    return _LOGITS_PER_CONTRAST * contrast(evidence) + _LOGITS_PER_COPY * copied**2 + (named - named.max())
 
 
 def relatedness(features: Features) -> np.ndarray:
@@ -131,8 +133,8 @@ class HybridScorer:
         return self._scorer.run(None, inputs)[0] + fixed_logits(evidence)
 
     def scores(self, draft: np.void, evidence: Evidence) -> np.ndarray:
-        logits, features = self.logits(draft, evidence), evidence.features
-        priority = logits + preferences(features) + self.network.get("head_start", 0.0) * ~features["has_duplicates"]
+        logits = self.logits(draft, evidence)
+        priority = logits + self.network.get("head_start", 0.0) * ~evidence.features["has_duplicates"]
         return calibrate(pooled(softmax_beside_none(logits), priority), *self.network["calibration"])
 
     def support(self, evidence: Evidence) -> Features:

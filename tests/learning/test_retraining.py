@@ -79,6 +79,15 @@ class TestAHybridTrainedOnTheSample(TestCase):
         assert 0 < sum(result["score"] for result in found.results) < 1.2
         assert found.category == Question.objects.get(pk=found.results[0]["id"]).category
 
+    def test_a_repost_word_for_word_is_likelier_than_the_usual_duplicate(self):
+        engine, questions = serving.current_engine(), Question.objects.select_related("revision")
+        copies = [
+            suggest(AnonymousUser(), q.title, q.revision.body).results[0]["score"]
+            for q in questions.filter(original=None)
+        ]
+        duplicates = [engine.rank_stored(q.pk, older_only=True).scores.max() for q in questions.exclude(original=None)]
+        assert min(copies) > np.median(duplicates)
+
     def test_a_renamed_or_removed_category_is_not_proposed_as_it_was(self):
         category = Category.objects.get(pk=suggest(AnonymousUser(), DRAFT).category.pk)
         categories.save(category, "Signing in")
@@ -119,7 +128,7 @@ class TestAHybridTrainedOnTheSample(TestCase):
         examples = make_examples(history, [Case(row, Part.FIT)], model, profiles, predicted, names, quietly).take([0])
         with torch.no_grad():
             logits = network_logits(self.trained_network(engine), examples, profiles)[0].numpy()
-        priority = logits + examples.preferences[0] + model.scorer.network["head_start"] * examples.alone[0]
+        priority = logits + model.scorer.network["head_start"] * examples.alone[0]
         trained = pooled(softmax_beside_none(logits), priority)
 
         served = engine.rank_stored(history.questions[row].id, older_only=True)

@@ -22,7 +22,7 @@ def rivals(right):
     """Each example has a question with no duplicates, which the starter puts first, and then a group."""
     count, zeros = len(right), np.zeros((len(right), 2))
     alone, starter = np.tile([True, False], (count, 1)), np.tile([0.8, 0.7], (count, 1))
-    return Examples(zeros, zeros, zeros, zeros, np.array(right), zeros, zeros, alone, zeros, starter)
+    return Examples(zeros, zeros, zeros, zeros, np.array(right), zeros, zeros, alone, starter)
 
 
 def test_only_originals_without_duplicates_decide_the_head_start():

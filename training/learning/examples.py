@@ -10,7 +10,6 @@ import numpy as np
 from similarity.core.evidence import CANDIDATES, gather
 from similarity.core.features import stack
 from similarity.core.model import Model, encode_texts
-from similarity.core.ordering import preferences
 from similarity.core.profiles import Text
 from similarity.core.scoring import StarterScorer, fixed_logits
 from training.learning.history import Case, History, Part
@@ -39,7 +38,6 @@ class Examples:
     weights: np.ndarray
     tuning: np.ndarray
     alone: np.ndarray  # Which candidates had no duplicates.
-    preferences: np.ndarray
     starter_scores: np.ndarray
 
     def __len__(self) -> int:
@@ -82,7 +80,6 @@ def make_examples(
                     np.float32(weights[case.row]),
                     case.part == Part.TUNE,
                     np.pad(~evidence.features["has_duplicates"], (0, missing)),
-                    np.pad(preferences(evidence.features), (0, missing)),
                     np.pad(StarterScorer().scores(draft, evidence), (0, missing)),
                 )
             )

@@ -45,6 +45,11 @@ _UNLIKENESS = ("missing_names", "extra_names", "group_missing_names", "place")
 _SIGNS = dict.fromkeys(_LIKENESS, 1.0) | dict.fromkeys(_UNLIKENESS, -1.0)
 # These cannot change the order, so they are free to explain a crowd of alike but unmarked questions.
 _PER_DRAFT, _FREE_SPREAD = {*GROUPS["rivals"], *GROUPS["draft"]} - {"place", "typicality"}, 1.5
+# Yet each rises with the best candidate's own features, and must not cancel them, or a copy would score low.
+_RISING_WITH = {
+    "top_closeness": (*GROUPS["encoder"], "group_best", "group_best_title", "group_mean", "group_soft_best"),
+    "top_coverage": ("coverage", "title_coverage", "reverse_coverage", "group_coverage"),
+}
 _WRONG_SIGN_COST = 2000
 _LABELS_FOR_HALF_SPREAD = 200
 _FEWEST_TO_STOP_ON = 30
@@ -99,7 +104,7 @@ def fit_linear(network: Hybrid, examples: Examples, names: Sequence[str], settin
     spreads = torch.tensor(
         [_FREE_SPREAD if name in _PER_DRAFT else spread / 5 if name in _WEAK else spread for name in names]
     )
-    signs = torch.tensor([_SIGNS.get(name, 0.0) for name in names])
+    never_negative = _constraints(names, scale)
     # Both in units of their prior's spread.
     moves, warmth = torch.zeros(len(names), requires_grad=True), torch.zeros((), requires_grad=True)
     bias = torch.tensor(-6.0, requires_grad=True)
@@ -112,7 +117,7 @@ def fit_linear(network: Hybrid, examples: Examples, names: Sequence[str], settin
         optimiser.zero_grad()
         losses = listwise_loss(standard @ linear_weights() + bias + offsets, right)
         prior = (moves.square().sum() + warmth.square() + ((bias + 6) / 5).square()) / 2
-        prior = prior + _WRONG_SIGN_COST * (-signs * linear_weights()).relu().square().sum()
+        prior = prior + _WRONG_SIGN_COST * (-never_negative @ linear_weights()).relu().square().sum()
         loss = (losses @ weights + prior) / len(examples)
         loss.backward()
         return loss
@@ -122,6 +127,14 @@ def fit_linear(network: Hybrid, examples: Examples, names: Sequence[str], settin
     with torch.no_grad():
         scorer.linear.weight[0], scorer.linear.bias[0] = linear_weights(), bias
         return (scorer.linear(standard).squeeze(-1) + offsets).numpy()
+
+
+def _constraints(names: Sequence[str], scale: Tensor) -> Tensor:
+    """Each row, times the linear weights, may not be negative."""
+    rows = list(torch.diag(torch.tensor([_SIGNS.get(name, 0.0) for name in names])))
+    for top, own in _RISING_WITH.items():
+        rows.append(torch.nn.functional.normalize(scale * torch.tensor([name in (top, *own) for name in names]), dim=0))
+    return torch.stack(rows)
 
 
 def network_logits(network: Hybrid, examples: Examples, profiles: np.ndarray) -> Tensor:

@@ -25,5 +25,5 @@ def least_head_start(firsts: Examples, logits: np.ndarray) -> float:
 
     # One example's worth is accepted too, or a single lost first place among a few would decide.
     wanted = worth(firsts.starter_scores) - _ACCEPTED_LOSS - 1 / len(firsts)
-    enough = (choice for choice in _CHOICES if worth(logits + firsts.preferences + choice * firsts.alone) >= wanted)
+    enough = (choice for choice in _CHOICES if worth(logits + choice * firsts.alone) >= wanted)
     return float(next(enough, _CHOICES[-1]))
