@@ -19,6 +19,8 @@ PROBES = (
     "forgot my password",
     "How do I factory reset the hub?",
     "Hub keeps dropping offline",
+    # Close to many questions and a duplicate of none, so the starter scores it far above a hybrid.
+    "A question about the hub",
 )
 # Far from the sample's subject, so that what is posted does not compete with the probes' originals.
 WORDS = """
