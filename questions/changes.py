@@ -12,6 +12,10 @@ from questions.models import ChangeCounter, PendingWork, Question
 # Sent after the commit. A receiver only wakes a worker: the work itself is in the database.
 work_pending = Signal()
 
+# For a long job, between its writes. SQLite has no queue for its lock: a waiting post looks every 0.1 s,
+# so only a longer gap assures its turn.
+REST_SECONDS = 0.11
+
 
 @contextmanager
 def forum_write() -> Iterator[None]:

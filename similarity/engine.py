@@ -11,7 +11,7 @@ from questions.models import Category, PendingWork, Question
 from similarity import store
 from similarity.core.encoder import Encoder
 from similarity.core.index import Index
-from similarity.core.model import Model, Ranking
+from similarity.core.model import Model, Ranking, encode_texts
 from similarity.core.profiles import Text
 from similarity.loading import load_model
 from similarity.models import ModelVersion
@@ -66,7 +66,7 @@ class Engine:
     def read_draft(self, title: str, body: str = "", *, mend: bool = True) -> np.void:
         mend = mend and not self.model.encoder.multilingual  # The speller's dictionary is English.
         text = self.index.cleaner.clean(Text(self.index.speller.mend(title.strip()) if mend else title, body))
-        return self.model.draft(text, np.array([self._vector_of(text.title), self._vector_of(text.whole)]))
+        return self.model.draft(text, encode_texts(self.model.encoder, [text], self._remembered)[0])
 
     def rank(self, draft: np.void) -> Ranking | None:
         with self._archive_lock:
@@ -83,6 +83,9 @@ class Engine:
             if self.model.categorizer is not None:
                 draft["category"] = self.model.categorizer.predict(draft["vector"])
             return self.model.rank(archive, draft, before=row if older_only else None, own_row=row)
+
+    def _remembered(self, texts: list[str]) -> np.ndarray:
+        return np.array([self._vector_of(text) for text in texts])
 
     def _changed(self) -> QuerySet[Question]:
         # Imports are encoded once, by whoever indexes them, and arrive as a later change or a new snapshot.

@@ -12,9 +12,8 @@ from similarity.versions import live_version
 
 logger = logging.getLogger(__name__)
 
-# A slice is ranked outside the write lock and stored inside it. On SQLite a waiting post looks at the lock
-# every 0.1 s, so only a longer rest between slices assures its turn.
-SLICE_ITEMS, REST_SECONDS = 30, 0.11
+# A slice is ranked outside the write lock and stored inside it.
+SLICE_ITEMS = 30
 
 
 def rescore_slice() -> bool:

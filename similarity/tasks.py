@@ -3,6 +3,7 @@ import time
 
 from celery import shared_task
 
+from questions.changes import REST_SECONDS
 from questions.waking import wake
 from similarity import indexing, rescoring, scanning
 from similarity.versions import live_version
@@ -36,6 +37,6 @@ def rescore_queue() -> None:
         return
     try:
         while rescoring.rescore_slice():
-            time.sleep(rescoring.REST_SECONDS)
+            time.sleep(REST_SECONDS)
     finally:
         _rescoring.release()

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from questions.changes import REST_SECONDS
 from questions.errors import Refused
 from questions.importing import archives, formats
 from questions.importing.categories import derive_categories
@@ -34,8 +35,7 @@ STAGES = {
     "indexing": gettext_lazy("Preparing suggestions"),
 }
 
-# SQLite has no queue for its lock: a waiting post looks every 0.1 s, so only a longer gap assures its turn.
-WRITE_SECONDS, REST_SECONDS = 0.6, 0.11
+WRITE_SECONDS = 0.6  # Between rests, on SQLite.
 
 Observer = Callable[[QuestionRecord], None]
 

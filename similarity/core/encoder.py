@@ -39,12 +39,7 @@ class Encoder:
         self._threads = threads
         self._prompt: str = description["prompt"]
         self._tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER_FILE))
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # A memory plan would be kept for every shape of batch ever seen.
-        options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(self.folder / MODEL_FILE, options, ["CPUExecutionProvider"])
+        self._session = open_session(self.folder / MODEL_FILE)
 
     def encode(self, texts: Sequence[str], progress: Callable[[int, int], None] | None = None) -> NDArray[np.float32]:
         """One unit vector a text, whatever else is in the list. Reports `progress(done, total)`."""
@@ -84,6 +79,14 @@ class Encoder:
                 for first in range(0, len(rows), size):
                     batch = rows[first : first + size]
                     yield batch, np.array([group[row] for row in batch], dtype=np.int64)
+
+
+def open_session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # A memory plan would be kept for every shape of batch ever seen.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
 def clipped(text: str) -> str:

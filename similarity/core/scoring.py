@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 
+from similarity.core.encoder import open_session
 from similarity.core.evidence import Evidence
 from similarity.core.features import GROUPS, Features, dice, stack
 from similarity.core.lexicon import PADDING, Lexicon
@@ -107,8 +107,8 @@ class HybridScorer:
         self.lexicon = lexicon
         self.network = network
         self.state_size: int = network["state_size"]
-        self._scorer = _session(folder / SCORER_FILE)
-        self._reader = _session(folder / READER_FILE) if self.state_size else None
+        self._scorer = open_session(folder / SCORER_FILE)
+        self._reader = open_session(folder / READER_FILE) if self.state_size else None
         self._inputs = [given.name for given in self._scorer.get_inputs()]
 
     def read(self, profiles: np.ndarray) -> None:
@@ -149,10 +149,3 @@ class HybridScorer:
             support[group_of[name]] += column * ~alone
             support["encoder"] += column * alone
         return support | {"contrasts": _LOGITS_PER_CONTRAST * contrast(evidence)}
-
-
-def _session(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
